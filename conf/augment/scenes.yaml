@@ -1,0 +1,3 @@
+# For the finder's mosaics, which set their own scale and shift.
+geometry: {rotate: 14}
+appearance: {colour: 0.4, blur: 0.15, occlude: 0.3}

@@ -1,0 +1,22 @@
+# @package _global_
+# The shipped small model.
+defaults:
+  - parts/landmarks@_here_
+  - /dataset: distilled
+  - /augment: wild
+  - _self_
+
+epochs: ${profile.epochs.fast}
+batch: 32
+samples:
+  size: ["${profile.crop.fast}", "${profile.crop.fast}"]
+  framing: upright
+  margin: 1.15
+  background: 0.03
+network:
+  backbone:
+    _target_: facespace.training.backbones.Pyramid
+    name: mobilenetv4_conv_small.e2400_r224_in1k
+    pretrained: ${profile.pretrained}
+    width: 64
+    separable: true

@@ -1,0 +1,23 @@
+# @package _global_
+# The small face finder.
+defaults:
+  - parts/base@_here_
+  - /dataset: scenes
+  - /augment: scenes
+  - _self_
+
+epochs: ${profile.epochs.finder}
+optimizer: {lr: 2.0e-3}
+samples:
+  _target_: facespace.training.finder.Mosaics
+  size: ["${profile.crop.finder}", "${profile.crop.finder}"]
+  background: 0.3
+network:
+  _target_: facespace.training.finder.FinderNet
+  backbone:
+    _target_: facespace.training.backbones.Pyramid
+    name: mobilenetv4_conv_small.e2400_r224_in1k
+    pretrained: ${profile.pretrained}
+    width: 48
+    separable: true
+loss: {_target_: facespace.training.finder.focal_and_region}

@@ -1,0 +1,12 @@
+# @package _global_
+# Your own landmarks (`own_data`), fine-tuned from the shipped `accurate` model.
+defaults:
+  - parts/resnet18@_here_
+  - /dataset: own
+  - /augment: wild
+  - _self_
+
+start_from: accurate
+epochs: ${profile.epochs.own}
+samples: {size: [160, 160], background: 0}
+network: {backbone: {pretrained: false}}

@@ -1,0 +1,2 @@
+# The default. The files in tuned/ hold each model's network, loss, schedule and augmentation.
+name: tuned

@@ -1,0 +1,5 @@
+defaults:
+  - /model/parts/resnet18@_here_
+  - _self_
+
+epochs: ${profile.epochs.detector}

@@ -1,0 +1,13 @@
+defaults:
+  - /model/parts/landmarks@_here_
+  - _self_
+
+epochs: ${profile.epochs.nose}
+network:
+  backbone:
+    _target_: facespace.training.backbones.ConvStack
+    channels: 1
+    widths: [24, 48, 96]
+    kernels: [5, 5, 5]
+    normalise: true
+  head: {hidden: 96}

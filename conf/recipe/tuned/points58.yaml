@@ -1,0 +1,13 @@
+defaults:
+  - /model/parts/landmarks@_here_
+  - _self_
+
+epochs: ${profile.epochs.points58}
+network:
+  backbone:
+    _target_: facespace.training.backbones.ConvStack
+    channels: 1
+    widths: [16, 32, 64, 96, 128]
+    kernels: [3, 3, 3, 3, 3]
+    normalise: true
+  head: {hidden: 256}

@@ -1,0 +1,15 @@
+"""Train the model that the output folder is named after."""
+
+import shutil
+
+from facespace.training.run import train
+from facespace.workspace.settings import stage
+
+if __name__ == "__main__":  # worker processes import this file too
+    with stage() as (params, (out, metrics, curves)):
+        config = params[out.name] | {"seed": params["seed"], "trainer": params["trainer"]}
+        tags = {"model": out.name, "profile": params["profile"]["name"], "recipe": params["recipe"]["name"]}
+        train(config, out, out.name, tags | {"sweep": "pipeline"})
+        for name, copy in (("metrics.json", metrics), ("curves.csv", curves)):
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(out / name, copy)

@@ -1,0 +1,50 @@
+"""Face landmarks, morphs, eigenfaces and Chernoff faces. Names load on first use, which keeps the import instant."""
+
+import os
+from importlib import import_module
+from typing import Any
+
+# These libraries report usage or look for updates unless told otherwise before they are imported.
+os.environ.update(
+    ORT_DISABLE_TELEMETRY="1",
+    MLFLOW_DISABLE_TELEMETRY="true",
+    NO_ALBUMENTATIONS_UPDATE="1",
+    HF_HUB_DISABLE_TELEMETRY="1",
+    DVC_NO_ANALYTICS="1",
+)
+
+_HOMES = {
+    "InputError": "errors",
+    "Scheme": "geometry.schemes",
+    "load_scheme": "geometry.schemes",
+    "read_image": "formats.images",
+    "write_image": "formats.images",
+    "read_points": "formats.points",
+    "write_points": "formats.points",
+    "read_table": "formats.tables",
+    "Face": "formats.points",
+    "find_faces": "landmarks.find",
+    "Tracker": "landmarks.tracking",
+    "Morph": "morphing.morph",
+    "average": "morphing.averaging",
+    "Transform": "morphing.transforms",
+    "reshape": "morphing.transforms",
+    "symmetrise": "morphing.transforms",
+    "face_mask": "morphing.masks",
+    "match_luminance": "morphing.luminance",
+    "Eigenfaces": "eigenfaces.model",
+    "ChernoffFaces": "chernoff.faces",
+    "FeatureGallery": "identify.features",
+    "PhotoGallery": "identify.photos",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'facespace' has no attribute {name!r}")
+    return getattr(import_module(f"facespace.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,1 @@
+"""Faces drawn from the rows of a table."""

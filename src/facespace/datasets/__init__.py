@@ -1,0 +1,1 @@
+"""Fetching, reading and caching the data sets, and drawing the synthetic ones."""

@@ -1,0 +1,1 @@
+"""Reading and writing images, video, landmark files, tables and saved models."""

@@ -1,0 +1,1 @@
+"""Landmark schemes, alignment, triangulation, warping, PCA and error measures."""

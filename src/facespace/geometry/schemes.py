@@ -1,0 +1,96 @@
+"""A landmark scheme says what each point of a face is. It is data: see the files in `scheme_files/`."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import yaml
+
+from facespace.errors import InputError, blame, check_choice
+
+FOLDER = Path(__file__).with_name("scheme_files")
+BUILT_IN = {58: "imm58", 68: "ibug68", 46: "fei46", 194: "helen194", 70: "dlib70"}
+MAX_POINTS = 10_000
+
+
+@dataclass(frozen=True, eq=False)
+class Scheme:
+    """Named parts, lines to draw (closed when they end where they start), mirror order and the error's two points."""
+
+    name: str
+    count: int
+    normalise: tuple[int, int] | None
+    parts: dict[str, list[int]]
+    lines: list[list[int]]
+    mirror: list[int] | None  # after a flip, point i is the flipped point mirror[i]
+
+    @classmethod
+    def from_dict(cls, spec: dict[str, Any]) -> "Scheme":
+        """Build from the contents of a scheme file."""
+        for key in spec:
+            check_choice("key", key, ["name", "points", "normalise", "parts", "lines", "mirror"])
+        count = int(spec.get("points", 0))
+        if not 1 <= count <= MAX_POINTS:
+            raise InputError(f"`points` must give the number of points, from 1 to {MAX_POINTS}")
+        mirror = None
+        if spec.get("mirror") is not None:
+            mirror = list(range(count))
+            for left, right in spec["mirror"].items():
+                for a, b in zip(_indices(left, count), _indices(right, count), strict=True):
+                    mirror[a], mirror[b] = b, a
+            if any(mirror[twin] != index for index, twin in enumerate(mirror)):
+                raise InputError("`mirror` puts a point in more than one pair")
+        pair = _indices(spec.get("normalise") or [], count)
+        if pair and (len(pair) != 2 or pair[0] == pair[1]):
+            raise InputError("`normalise` must name two different points")
+        parts = {name: _indices(value, count) for name, value in spec.get("parts", {}).items()}
+        lines = [_indices(line, count) for line in spec.get("lines", [])]
+        return cls(str(spec.get("name", "custom")), count, (pair[0], pair[1]) if pair else None, parts, lines, mirror)
+
+    def to_dict(self) -> dict[str, Any]:
+        """The contents of a scheme file, fit for JSON."""
+        pairs = None if self.mirror is None else {str(a): b for a, b in enumerate(self.mirror) if a < b}
+        common = {"name": self.name, "points": self.count, "normalise": self.normalise}
+        return common | {"parts": self.parts, "lines": self.lines, "mirror": pairs}
+
+    def flip(self, points: np.ndarray, width: float) -> np.ndarray:
+        """The points `(..., N, 2)` of a mirrored image that is `width` pixels wide, left and right swapped."""
+        if self.mirror is None:
+            raise InputError(f"mirroring needs a scheme with mirror pairs, and these {self.count} points have none")
+        return points[..., self.mirror, :] * (-1, 1) + (width - 1, 0)
+
+    def eyes(self, points: np.ndarray) -> np.ndarray:
+        """The centres `(2, 2)` of the left and right eye."""
+        if not {"left_eye", "right_eye"} <= self.parts.keys():
+            raise InputError(f"nothing says which of these {self.count} points are the eyes; give a scheme file")
+        return np.array([points[self.parts[eye]].mean(0) for eye in ("left_eye", "right_eye")])
+
+
+def _indices(spec: object, count: int) -> list[int]:
+    """Expand `"3 7-5"`, or a list of such items, to `[3, 7, 6, 5]`."""
+    found: list[int] = []
+    for item in (" ".join(map(str, spec)) if isinstance(spec, list | tuple) else str(spec)).split():
+        first, _, last = item.partition("-")
+        start, stop = int(first), int(last or first)
+        if max(start, stop) >= count:
+            raise InputError(f"point {max(start, stop)} does not exist: {count} points are numbered 0 to {count - 1}")
+        step = 1 if stop >= start else -1
+        found += range(start, stop + step, step)
+    return found
+
+
+def load_scheme(name: str | Path) -> Scheme:
+    """A built-in scheme (`ibug68`, `imm58`, `fei46`, `helen194`, `dlib70`) or a scheme file."""
+    path = FOLDER / f"{name}.yaml" if name in BUILT_IN.values() else Path(name)
+    with blame(path, yaml.YAMLError, ValueError, TypeError, AttributeError):
+        return Scheme.from_dict(yaml.safe_load(path.read_text("utf-8-sig")))
+
+
+@cache
+def scheme_for(count: int) -> Scheme:
+    """The built-in scheme with `count` points, or else one that knows only the count."""
+    if count in BUILT_IN:
+        return load_scheme(BUILT_IN[count])
+    return Scheme.from_dict({"name": f"{count} points", "points": count})

@@ -1,0 +1,1 @@
+"""Ranking a gallery by some of its features or by part of a photo."""

@@ -1,0 +1,1 @@
+"""Finding faces and their points with ONNX Runtime."""

@@ -1,0 +1,96 @@
+"""From a photo to its faces."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from facespace.errors import InputError
+from facespace.formats.images import as_image
+from facespace.formats.points import Face
+from facespace.geometry.align import invert, move
+from facespace.geometry.regions import distinct, region_of, region_to_crop
+from facespace.landmarks.finder import Finder
+from facespace.landmarks.model import LandmarkModel
+from facespace.landmarks.shipped import FINDER, model_path
+from facespace.landmarks.yunet import Yunet
+
+MIN_CONFIDENCE = 0.5
+SMALLEST_FACE = 27  # pixels; in a large photo, a sixtieth of its longer side
+
+
+class FaceFinder:
+    """A finder and a landmark network, loaded once and safe to share between threads."""
+
+    def __init__(self, model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None):
+        self.model = LandmarkModel(model_path(model), threads)
+        self.finder = Yunet() if detector == "yunet" else Finder(FINDER if detector == "small" else detector, threads)
+        # A network of another scheme has seen few faces and frames them its own way, so a shipped one goes first.
+        self.scout = self.model if self.model.scheme.name == "ibug68" else LandmarkModel(model_path("fast"), threads)
+
+    def find(self, image: np.ndarray, boxes: ArrayLike | None = None, min_face: float | None = None) -> list[Face]:
+        """See `find_faces`."""
+        image = as_image(image)
+        if boxes is not None:
+            return [self._in_box(image, box) for box in _as_boxes(boxes)]
+        if self.model.sees_whole:
+            return [self.model.whole(image)]
+        if min_face is not None and not min_face >= 12:
+            raise InputError(f"the smallest face must be at least 12 pixels, not {min_face}")
+        smallest = min_face or max(SMALLEST_FACE, max(image.shape) / 60)
+        faces = self.confirm(image, self.finder.regions(image, smallest))
+        if not faces and not min_face and smallest > 40:  # a large photo of people far away
+            faces = self.confirm(image, self.finder.regions(image, 36))
+        return faces
+
+    def confirm(self, image: np.ndarray, regions: np.ndarray, least: float = MIN_CONFIDENCE) -> list[Face]:
+        """The distinct faces in proposed regions that reach the confidence `least`, largest first."""
+        faces = [face for row in regions if (face := self.scout.locate(image, row[:4])).confidence >= least]
+        faces.sort(key=lambda face: -face.confidence)
+        settled = np.array([self.scout.region(face.points) for face in faces]).reshape(-1, 4)
+        order = sorted(distinct(settled), key=lambda index: -settled[index, 2])
+        return [faces[i] if self.scout is self.model else self._own_scheme(image, settled[i]) for i in order]
+
+    def _own_scheme(self, image: np.ndarray, region: np.ndarray) -> Face:
+        if start := self.model.header["source"].get("start"):  # where its points usually lie in a face's region
+            region = self.model.region(move(invert(region_to_crop(region, (1, 1))), np.array(start)))
+        return self.model.locate(image, region)
+
+    def _in_box(self, image: np.ndarray, box: np.ndarray) -> Face:
+        if self.model.sees_whole:
+            raise InputError("this model was trained on whole pictures, so it takes no boxes")
+        return self.model.locate(image, region_of(box.reshape(2, 2)))
+
+
+def _as_boxes(boxes: ArrayLike) -> np.ndarray:
+    array = np.atleast_2d(np.asarray(boxes, float)) if np.size(boxes) else np.empty((0, 4))
+    if array.shape[1:] != (4,) or not np.isfinite(array).all() or (array[:, 2:] <= array[:, :2]).any():
+        raise InputError(f"boxes must be rows of (left, top, right, bottom) with some area, not {array.tolist()}")
+    return array
+
+
+@lru_cache(maxsize=6)
+def _loaded(path: Path, modified: int, detector: str | Path, threads: int | None) -> FaceFinder:
+    return FaceFinder(path, detector, threads)
+
+
+def face_finder(model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None) -> FaceFinder:
+    """A `FaceFinder`, reused until its model's file changes."""
+    path = model_path(model).absolute()
+    return _loaded(path, path.stat().st_mtime_ns, detector, threads)
+
+
+def find_faces(
+    image: np.ndarray,
+    model: str | Path = "accurate",
+    *,
+    boxes: ArrayLike | None = None,
+    detector: str | Path = "small",
+    min_face: float | None = None,
+) -> list[Face]:
+    """Every face of a `uint8` RGB image, largest first, or one face for each of `boxes` (left, top, right, bottom).
+
+    `model` is `accurate`, `fast` or an exported model; `detector` is `small`, `yunet` or an exported finder.
+    """
+    return face_finder(model, detector).find(image, boxes, min_face)

@@ -1,0 +1,59 @@
+"""The small face finder: a score and a region at each cell of a few scales of the photo."""
+
+import math
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from facespace.formats.onnx_model import OnnxModel
+from facespace.geometry.align import invert, move, scaling
+from facespace.geometry.regions import distinct
+from facespace.geometry.resample import GREY, resize
+
+SMALLEST, LARGEST = 16, 130  # the faces that the network sees well, in its own pixels
+STRIDE, TYPICAL_SIDE = 8, 48
+THRESHOLD = 0.2
+
+
+class Finder:
+    """Proposes regions; the landmark network's confidence has the last word on each."""
+
+    def __init__(self, path: str | Path, threads: int | None = None) -> None:
+        self.network = OnnxModel(path, "finder", threads)
+
+    def regions(self, image: np.ndarray, smallest: float = 27, threshold: float = THRESHOLD) -> np.ndarray:
+        """Rows `(x, y, side, angle, score)`, best first, for faces from `smallest` pixels to the whole picture."""
+        factor = SMALLEST / smallest
+        level, found = image, []
+        while True:
+            level, _ = resize(level, factor)
+            found.append(self._scan(level, image, threshold))
+            if min(level.shape[:2]) <= LARGEST:
+                break
+            factor = max(1 / 4, 0.75 * LARGEST / min(level.shape[:2]))
+        rows = np.vstack(found)
+        rows = rows[np.argsort(-rows[:, 4], kind="stable")]
+        return rows[distinct(rows[:, :4])]
+
+    def _scan(self, level: np.ndarray, image: np.ndarray, threshold: float) -> np.ndarray:
+        height, width = level.shape[:2]
+        padded = cv2.copyMakeBorder(level, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT, value=GREY)
+        maps = self.network.run(padded)[0]
+        peaks = (maps[0] > math.log(threshold / (1 - threshold))) & (maps[0] == cv2.dilate(maps[0], None))
+        rows = decode(maps[:, peaks].T, np.argwhere(peaks)[:, ::-1])
+        back = invert(scaling(width / image.shape[1], height / image.shape[0]))
+        return np.column_stack([move(back, rows[:, :2]), rows[:, 2] * back[0, 0], rows[:, 3:]])
+
+
+def decode(values: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """The rows `(x, y, side, angle, score)` that the outputs `(M, 5)` at `cells` `(M, 2)` stand for."""
+    side = TYPICAL_SIDE * np.exp(values[:, 3])
+    centres = (cells + 0.5) * STRIDE - 0.5 + values[:, 1:3] * side[:, None] / 4
+    return np.column_stack([centres, side, values[:, 4], 1 / (1 + np.exp(-values[:, 0]))])
+
+
+def encode(region: np.ndarray, cells: np.ndarray) -> np.ndarray:
+    """The four outputs after the score that `cells` `(M, 2)` should give for `region`."""
+    offsets = (region[:2] - ((cells + 0.5) * STRIDE - 0.5)) * 4 / region[2]
+    return np.column_stack([offsets, np.tile([math.log(region[2] / TYPICAL_SIDE), region[3]], (len(cells), 1))])

@@ -1,0 +1,1 @@
+"""Morphs, averages and transforms of photographed faces."""

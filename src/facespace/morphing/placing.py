@@ -1,0 +1,71 @@
+"""Bringing faces of different sizes and framing onto one canvas."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from facespace.errors import check_choice
+from facespace.formats.images import check_size
+from facespace.geometry.align import from_complex, mean_shape, move, similarity
+from facespace.geometry.regions import region_of, region_to_crop
+from facespace.geometry.resample import resample, size_of
+from facespace.geometry.schemes import Scheme, scheme_for
+
+ALIGNMENTS = ("procrustes", "eyes", "none")
+Size = tuple[int, int]
+
+
+class Portrait(NamedTuple):
+    """An image and the points `(N, 2)` of its face."""
+
+    image: np.ndarray
+    points: np.ndarray
+
+
+def fitting(size: Size, canvas: Size) -> np.ndarray:
+    """The transform that scales a picture to fill `canvas`, centred, keeping its proportions."""
+    factor = max(canvas[0] / size[0], canvas[1] / size[1])
+    return from_complex(factor, complex(canvas[0] - 1, canvas[1] - 1) / 2 - factor * complex(size[0] - 1, size[1] - 1) / 2)
+
+
+def placement(
+    points: np.ndarray, own: Size, onto: np.ndarray, size: Size, align: str, scheme: Scheme | None = None
+) -> np.ndarray:
+    """The transform from a photo of size `own` to a canvas that brings its face to `onto`, as `align` says."""
+    check_choice("alignment", align, ALIGNMENTS)
+    if align == "eyes":
+        scheme = scheme or scheme_for(len(points))
+        return similarity(scheme.eyes(points), scheme.eyes(onto))
+    return similarity(points, onto) if align == "procrustes" else fitting(own, size)
+
+
+def place(
+    image: np.ndarray, points: np.ndarray, onto: np.ndarray, size: Size, align: str, scheme: Scheme | None = None
+) -> Portrait:
+    """The image and its points after their `placement`."""
+    check_size(size)
+    matrix = placement(points, size_of(image), onto, size, align, scheme)
+    if size_of(image) == size and np.abs(matrix - np.eye(2, 3)).max() < 1e-9:
+        return Portrait(image, points)
+    return Portrait(resample(image, matrix, size), move(matrix, points))
+
+
+def framed(shape: np.ndarray, size: Size, margin: float = 1.75) -> np.ndarray:
+    """`shape` placed on a canvas with room for the hair; `margin` is the canvas's shorter side in face widths."""
+    region = region_of(shape)
+    region[1] -= 0.2 * (margin - 1) * region[2]
+    return move(region_to_crop(region, size, margin), shape)
+
+
+def common_canvas(
+    shapes: np.ndarray, sizes: Sequence[Size], size: Size | None, weights: np.ndarray | None = None
+) -> tuple[np.ndarray, Size]:
+    """The mean shape on a canvas. Photos of one size keep their framing; others get a portrait's."""
+    check_size(size or sizes[0])
+    mean = mean_shape(shapes, weights)
+    if len(set(sizes)) == 1:
+        return move(fitting(sizes[0], size or sizes[0]), mean), size or sizes[0]
+    width = round(min(1.75 * float(np.median(np.ptp(shapes, axis=1).max(1))), 1500))
+    size = size or (width, round(1.25 * width))
+    return framed(mean, size), size

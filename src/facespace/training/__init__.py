@@ -1,0 +1,1 @@
+"""Networks, the Lightning module, augmentation, MLflow and export."""

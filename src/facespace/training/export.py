@@ -1,0 +1,86 @@
+"""A network as one ONNX file that ONNX Runtime runs and torch can load back."""
+
+import io
+import json
+import warnings
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+import torch
+from onnx import helper, numpy_helper
+from torch import Tensor, nn
+
+from facespace.errors import InputError, blame
+from facespace.formats.files import staged
+from facespace.formats.onnx_model import HEADER_KEY, OnnxModel
+from facespace.formats.saved import VERSION
+
+
+class _Outputs(nn.Module):
+    def __init__(self, network: nn.Module, names: tuple[str, ...]) -> None:
+        super().__init__()
+        self.network, self.names = network, names
+
+    def forward(self, images: Tensor) -> tuple[Tensor, ...]:
+        output = self.network(images)
+        return tuple(output[name] for name in self.names)
+
+
+def export_onnx(network: nn.Module, outputs: tuple[str, ...], examples: Tensor, header: dict[str, Any], path: Path) -> None:
+    """Save `network`, unless the file's answers differ from torch's on `examples`."""
+    module, graph = _Outputs(network, outputs).eval(), io.BytesIO()
+    axes = {"image": {1: "height", 2: "width"}} if header["kind"] == "finder" else None
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(  # unfolded, so that the weights keep their names; ONNX Runtime folds them as it loads
+            module,
+            (examples[:1],),
+            graph,  # type: ignore[arg-type]
+            input_names=["image"],
+            output_names=outputs,
+            dynamic_axes=axes,
+            do_constant_folding=False,
+            opset_version=18,
+            dynamo=False,
+        )
+    model = onnx.load_from_string(graph.getvalue())
+    _halve_weights(model.graph)
+    helper.set_model_props(model, {HEADER_KEY: json.dumps(header | {"version": VERSION})})
+    with staged(path) as draft, torch.no_grad():
+        onnx.save(model, draft)
+        exported = OnnxModel(draft, header["kind"])
+        expected = module(examples)[0].numpy()
+        found = np.array([exported.run(image)[0] for image in examples.numpy()])
+        difference = float(np.abs(found - expected).max())
+        if not difference <= 0.01 * max(np.abs(expected).max(), 1):
+            raise ArithmeticError(f"{path}: the exported model differs from torch by {difference:.3g}")
+
+
+def _halve_weights(graph: onnx.GraphProto) -> None:
+    """Store kernels as float16, which halves the file; they are cast back once, on loading."""
+    for weight in graph.initializer:
+        if len(weight.dims) == 4:
+            name = weight.name
+            weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}:half"))
+            graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
+
+
+def read_weights(path: Path) -> dict[str, Tensor]:
+    """The weights of an exported network, under their names in torch."""
+    with blame(path, Exception):
+        graph = onnx.load(path, load_external_data=False).graph
+    found = {w.name.removesuffix(":half"): torch.tensor(numpy_helper.to_array(w)).float() for w in graph.initializer}
+    for node in graph.node:  # the exporter stores equal weights once
+        if node.op_type == "Identity" and node.input[0] in found:
+            found[node.output[0]] = found[node.input[0]]
+    return {name.removeprefix("network."): value for name, value in found.items()}
+
+
+def start_from(network: nn.Module, path: Path) -> None:
+    """Take an exported network's backbone, and its head too if it has as many points."""
+    weights, own = read_weights(path), dict(network.named_parameters())
+    misfits = {name for name, value in own.items() if name not in weights or weights[name].shape != value.shape}
+    if any(name.startswith("backbone") for name in misfits):
+        raise InputError(f"{path}: its backbone is not the one that `network.backbone` describes")
+    network.load_state_dict({k: v for k, v in weights.items() if k.startswith("backbone") or not misfits}, strict=False)

@@ -1,0 +1,31 @@
+"""The MLflow flavour of an exported network. MLflow stores this file as the model's code, in place of a pickle."""
+
+from typing import Any
+
+import numpy as np
+from mlflow.models import set_model
+from mlflow.pyfunc import PythonModel
+
+
+class Exported(PythonModel):
+    """Landmarks: an image to points `(faces, N, 2)`. Finder: an image to regions. Autoencoder: shapes to shapes."""
+
+    _skip_type_hint_validation = True  # an image is one array, not the list of rows that MLflow's hints describe
+
+    def load_context(self, context: Any) -> None:
+        self.path, self.kind = context.artifacts["model"], context.model_config["kind"]
+
+    def predict(self, context: Any, model_input: Any, params: Any = None) -> Any:
+        from facespace.chernoff.space import ShapeSpace
+        from facespace.landmarks.find import find_faces
+        from facespace.landmarks.finder import Finder
+
+        if self.kind == "landmarks":
+            return np.array([face.points for face in find_faces(model_input, self.path)])
+        if self.kind == "finder":
+            return Finder(self.path).regions(model_input)
+        space = ShapeSpace.load(self.path)
+        return space.decode(space.encode(model_input))
+
+
+set_model(Exported())

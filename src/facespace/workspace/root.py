@@ -1,0 +1,20 @@
+"""Places in the workspace that must be the same when DVC runs a stage in a temporary copy."""
+
+import os
+from pathlib import Path
+
+
+def workspace_root() -> Path:
+    """The real workspace. Under `dvc exp run --queue` the current folder is a copy, and `DVC_ROOT` names this one."""
+    return Path(os.environ.get("DVC_ROOT", ".")).resolve()
+
+
+def scratch(name: str) -> Path:
+    """A folder that DVC neither tracks nor clears before a stage: for downloads, checkpoints and caches."""
+    return workspace_root() / ".scratch" / name
+
+
+def mirror() -> Path | None:
+    """The folder that `FACESPACE_MIRROR` names; a relative path starts at the workspace."""
+    folder = os.environ.get("FACESPACE_MIRROR")
+    return workspace_root() / Path(folder).expanduser() if folder else None

@@ -1,0 +1,58 @@
+"""`conf/` composed into `params.yaml`, which is all that a stage reads."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from facespace.errors import InputError, blame
+from facespace.formats.files import write_text
+from facespace.workspace.code import tree_digest
+
+
+def conf_digest(workspace: Path) -> str:
+    """A digest of the workspace's `conf/`."""
+    return tree_digest(workspace / "conf", (workspace / "conf").rglob("*.yaml"))
+
+
+def register_resolvers(workspace: Path) -> None:
+    """Provide `${conf_digest:}`, and `${listed:x}`, which is `[x]`, or `[]` when x is null."""
+    from omegaconf import OmegaConf
+
+    OmegaConf.register_new_resolver("conf_digest", lambda: f"conf-{conf_digest(workspace)}", replace=True)
+    OmegaConf.register_new_resolver("listed", lambda value: [] if value is None else [value], replace=True)
+
+
+def compose(workspace: Path, name: str, overrides: Sequence[str] = ()) -> dict[str, Any]:
+    """`conf/<name>.yaml` with `overrides`, resolved to plain values."""
+    import hydra
+    from omegaconf import OmegaConf, errors
+
+    if not (workspace / "conf" / f"{name}.yaml").is_file():
+        raise InputError(f"{workspace.resolve()}: not a workspace; go to one, or make one with `facespace init DIR`")
+    folder = (workspace / "conf").resolve()
+    faults = hydra.errors.HydraException, errors.OmegaConfBaseException, yaml.YAMLError
+    with blame(folder, *faults), hydra.initialize_config_dir(str(folder), version_base="1.3"):
+        register_resolvers(workspace)
+        config: Any = OmegaConf.to_container(hydra.compose(name, list(overrides)), resolve=True)
+    return config
+
+
+def configure(workspace: Path, overrides: Sequence[str] = ()) -> None:
+    """Write `params.yaml` as `dvc exp run` would."""
+    config = compose(workspace, "config", overrides)
+    write_text(workspace / "params.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
+
+
+@contextmanager
+def stage() -> Iterator[tuple[dict[str, Any], list[Path]]]:
+    """A stage's params and the paths that `dvc.yaml` passes it. Bad input ends the stage without a traceback."""
+    from ruamel.yaml import YAML  # DVC's own reader: to PyYAML, `1e-3` is text
+
+    try:
+        yield YAML(typ="safe").load(Path("params.yaml")), [Path(argument) for argument in sys.argv[1:]]
+    except InputError as error:
+        sys.exit(f"error: {error}")
