@@ -23,6 +23,8 @@ prepare:
 
 distil: {morphs_per_face: 1.0, smallest: 60, least_confidence: 0.8}
 
+landmarks: {hard_faces: "${profile.hard_faces}"}
+
 morph: {frames: 45, fps: 30}
 
 smile: {held_out: 0.2}

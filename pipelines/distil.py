@@ -1,4 +1,4 @@
-"""Widen 300-W's training set with bystanders that the detector labels and with morphs. Other splits stay as they are."""
+"""Widen 300-W's training set with bystanders that the detector labels and with morphs. The other splits stay."""
 
 from itertools import chain
 

@@ -2,6 +2,7 @@
 
 import shutil
 
+from facespace.training.queued import name_and_sweep
 from facespace.training.run import train
 from facespace.workspace.settings import stage
 
@@ -9,7 +10,8 @@ if __name__ == "__main__":  # worker processes import this file too
     with stage() as (params, (out, metrics, curves)):
         config = params[out.name] | {"seed": params["seed"], "trainer": params["trainer"]}
         tags = {"model": out.name, "profile": params["profile"]["name"], "recipe": params["recipe"]["name"]}
-        train(config, out, out.name, tags | {"sweep": "pipeline"})
-        for name, copy in (("metrics.json", metrics), ("curves.csv", curves)):
+        name, experiment = name_and_sweep(out.name, params)
+        train(config, out, name, tags | experiment)
+        for file, copy in (("metrics.json", metrics), ("curves.csv", curves)):
             copy.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(out / name, copy)
+            shutil.copyfile(out / file, copy)

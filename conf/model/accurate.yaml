@@ -7,4 +7,6 @@ defaults:
   - _self_
 
 start_from: models/detector
+batch: 32
+optimizer: {lr: 1.2e-3, weight_decay: 0.1, muon: true}
 epochs: ${profile.epochs.accurate}

@@ -8,6 +8,7 @@ defaults:
 
 epochs: ${profile.epochs.fast}
 batch: 32
+optimizer: {lr: 6.0e-3, muon: true}
 samples:
   size: ["${profile.crop.fast}", "${profile.crop.fast}"]
   framing: upright
@@ -20,3 +21,4 @@ network:
     pretrained: ${profile.pretrained}
     width: 64
     separable: true
+    last_blocks: 4

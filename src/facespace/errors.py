@@ -10,7 +10,10 @@ class InputError(ValueError):
 
 @contextmanager
 def blame(source: object, *kinds: type[BaseException]) -> Iterator[None]:
-    """Raise failures of the block as an `InputError` that starts with `source`, usually a path."""
+    """Raise failures of the block as an `InputError` that starts with `source`, usually a path.
+
+    An error that an inner `blame` has already traced to its file is left as it is.
+    """
     caught: tuple[type[BaseException], ...] = (InputError, OSError, UnicodeError, *kinds)
     try:
         yield
@@ -19,7 +22,8 @@ def blame(source: object, *kinds: type[BaseException]) -> Iterator[None]:
             cause = "the text is not UTF-8; save it again as UTF-8"
         else:
             cause = getattr(error, "strerror", None) or str(error)
-        raise InputError(cause if cause.startswith(f"{source}: ") else f"{source}: {cause}") from error
+        named = isinstance(error, InputError) and (cause.startswith(f"{source}: ") or error.__cause__ is not None)
+        raise InputError(cause if named else f"{source}: {cause}") from error
 
 
 def check_choice(what: str, value: object, choices: Iterable[object]) -> None:

@@ -67,8 +67,8 @@ def write_cache(out: Path, entries: Iterable[Entry], scheme: Scheme, source: dic
             for entry in entries:
                 file.write(entry.image.tobytes())
                 rows.append((entry.image.shape, entry.labels, entry.split, entry.unit))
-        columns = map(np.array, zip(*rows, strict=True))
-        np.savez(draft / "index.npz", **dict(zip(("shapes", "labels", "splits", "units"), columns, strict=True)))
+        shapes, labels, splits, units = map(np.array, zip(*rows, strict=True))
+        np.savez(draft / "index.npz", shapes=shapes, labels=labels, splits=splits, units=units)
         write_json(draft / "scheme.json", scheme.to_dict())
         write_json(draft / RECORD, source)
 

@@ -2,14 +2,13 @@
 
 import gzip
 import re
-import shutil
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
 from fnmatch import fnmatch
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 from facespace.datasets.sources import SOURCES, Source
 from facespace.errors import InputError, check_choice
@@ -55,7 +54,7 @@ def provenance(folder: Path) -> dict[str, Any]:
     return read_json(folder / RECORD)
 
 
-def _members(archive: Path) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]]:
+def _members(archive: Path) -> Iterator[tuple[str, Any]]:
     if archive.suffix == ".zip":
         with zipfile.ZipFile(archive) as zipped:
             yield from ((name, zipped.open(name)) for name in zipped.namelist())
@@ -63,8 +62,8 @@ def _members(archive: Path) -> Iterator[tuple[str, IO[bytes] | gzip.GzipFile]]:
         with tarfile.open(archive, "r:gz") as tar:
             yield from ((member.name, file) for member in tar if member.isfile() and (file := tar.extractfile(member)))
     else:
-        with gzip.open(archive) if archive.suffix == ".gz" else archive.open("rb") as file:
-            yield archive.name.removesuffix(".gz"), file
+        with gzip.open(archive) if archive.suffix == ".gz" else archive.open("rb") as single:
+            yield archive.name.removesuffix(".gz"), single
 
 
 def _unpack(archives: list[Path], source: Source, out: Path) -> None:
@@ -76,7 +75,7 @@ def _unpack(archives: list[Path], source: Source, out: Path) -> None:
                 if match := used.search(name):
                     (out / match[1]).parent.mkdir(parents=True, exist_ok=True)
                     with (out / match[1]).open("wb") as file:
-                        while block := member.read(shutil.COPY_BUFSIZE):
+                        while block := member.read(2**20):
                             if (room := room - file.write(block)) < 0:
                                 raise InputError(f"it unpacks to over the limit of {MAX_UNPACKED >> 30} GiB")
         except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:

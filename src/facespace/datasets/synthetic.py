@@ -111,7 +111,9 @@ def write_synthetic(name: str, people: int, out: Path) -> None:
     with staged(out) as draft:
         draft.mkdir()
         if name == "names":
-            names = (f"{a}{b}{c}" for c in ("na", "ra", "la") for a in ("mi", "ko", "sa", "lu") for b in ("ve", "", "ri"))
+            names = (
+                f"{a}{b}{c}" for c in ("na", "ra", "la") for a in ("mi", "ko", "sa", "lu") for b in ("ve", "", "ri")
+            )
             (draft / "dist.female.first").write_text("\n".join(names))
         elif name in _WRITERS:
             list(in_parallel(write_person, range(1, people + 1)))

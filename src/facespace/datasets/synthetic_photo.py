@@ -33,7 +33,9 @@ class Person:
         skin = np.array([np.interp(tone, range(len(SKIN)), channel) for channel in SKIN.T])
         hair, iris = HAIR[random.integers(2 + int(tone * 1.3))], IRIS[random.integers(2 + int(tone))]
         length = random.choice([0.5, 0.55, 0.8, 1.0])
-        return cls(Head.random_build(random), skin, hair, iris, random.uniform(30, 190, 3), length, random.normal(0, 0.1))
+        return cls(
+            Head.random_build(random), skin, hair, iris, random.uniform(30, 190, 3), length, random.normal(0, 0.1)
+        )
 
 
 class _Brush:

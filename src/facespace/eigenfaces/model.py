@@ -74,6 +74,12 @@ class Eigenfaces:
         """Each component's share of the variance."""
         return self.pca.variances / self.pca.total
 
+    @property
+    def labels(self) -> list[str]:
+        """A name for each training picture, in the order of `weights`."""
+        names = self.names or [f"image {n + 1}" for n in range(len(self.pca.codes) // (1 + self.mirrored))]
+        return [name + side for name in names for side in ["", " mirrored"][: 1 + self.mirrored]]
+
     def encode(self, images: np.ndarray) -> np.ndarray:
         """The amount of each component in a picture, `(K,)`, or in each of many, `(N, K)`."""
         images, own = np.asarray(images), self.picture_shape

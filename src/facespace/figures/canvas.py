@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
@@ -40,17 +41,22 @@ def grid(count: int, columns: int, width: float = 1.6, aspect: float = 1.15) -> 
     return figure, axes
 
 
+def show(axis: Axes, image: np.ndarray, title: str = "") -> None:
+    """An image with levels from 0 to 255, under a title that is plain text."""
+    axis.imshow(to_uint8(image), cmap="gray", vmin=0, vmax=255)
+    axis.autoscale(False)
+    axis.set_axis_off()
+    axis.set_title(title, size=8, pad=3, y=1, parse_math=False)
+
+
 def pictures(
     images: Sequence[np.ndarray] | np.ndarray, titles: Sequence[str] = (), columns: int = 8, width: float = 1.6
 ) -> tuple[Figure, list[Axes]]:
     """A grid of images with levels from 0 to 255, each under its title."""
     aspect = max(image.shape[0] / image.shape[1] for image in images) + 0.2 / width
     figure, axes = grid(len(images), columns, width, aspect)
-    for axis, image in zip(axes, images, strict=True):
-        axis.imshow(to_uint8(image), cmap="gray", vmin=0, vmax=255)
-        axis.autoscale(False)
-    for axis, title in zip(axes, titles, strict=False):
-        axis.set_title(title, size=8, pad=3, parse_math=False)
+    for axis, image, title in zip(axes, images, chain(titles, repeat("")), strict=False):
+        show(axis, image, title)
     return figure, axes
 
 

@@ -57,7 +57,10 @@ def files_in(folder: Path, suffixes: Collection[str] | None = None) -> list[Path
         path
         for path in folder.rglob("*")
         if (suffixes is None or path.suffix.lower() in suffixes)
-        and not any(part.startswith((".", "__")) for part in path.relative_to(folder).parts[:-1])
+        and not any(
+            (part.startswith(".") or part in ("__MACOSX", "__pycache__"))
+            for part in path.relative_to(folder).parts[:-1]
+        )
         and not path.name.startswith(".")
         and not path.is_dir()
     )

@@ -125,11 +125,11 @@ def encode_image(image: np.ndarray, suffix: str) -> bytes:
     return content.tobytes()
 
 
-def photos_in(*paths: str | Path) -> list[Path]:
+def photos_in(*paths: str | Path, suffixes: set[str] = READABLE) -> list[Path]:
     """The files given, and the photos at any depth in the folders given. A folder with none is an error."""
     found = []
     for path in map(Path, paths):
-        inside = files_in(path, READABLE) if path.is_dir() else [path]
+        inside = files_in(path, suffixes) if path.is_dir() else [path]
         if not inside:
             raise InputError(f"{path}: the folder holds no photos")
         found += inside

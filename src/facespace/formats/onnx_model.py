@@ -28,8 +28,8 @@ class OnnxModel:
             try:
                 self.session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
                 self.header: dict[str, Any] = json.loads(self.session.get_modelmeta().custom_metadata_map[HEADER_KEY])
-            except Exception as error:  # ONNX Runtime's errors share no narrower base
-                raise InputError("not a model that facespace exported, or a damaged one") from error
+            except Exception:  # ONNX Runtime's errors share no narrower base
+                raise InputError("not a model that facespace exported, or a damaged one") from None
             check_header(self.header, kind)
 
     def run(self, image: np.ndarray) -> list[np.ndarray]:

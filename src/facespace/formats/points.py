@@ -3,7 +3,7 @@
 import csv
 import json
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +17,7 @@ from facespace.geometry.schemes import Scheme, scheme_for
 VERSION = 1
 READABLE = (".pts", ".tem", ".asf", ".json", ".csv")
 WRITABLE = (".pts", ".tem", ".json", ".csv")
+CSV_HEADER = "face,point,x,y,confidence\n"
 MAX_BYTES = 50_000_000
 Rows = list[tuple[int, list[str]]]
 
@@ -107,6 +108,8 @@ def _parse_csv(text: str) -> list[Face]:
     start = next((i for i, line in enumerate(lines) if {"x", "y"} <= set(re.split(r"\W+", line.lower()))), None)
     if start is None:
         raise InputError("no header names the columns x and y")
+    if "frame" in re.split(r"\W+", lines[start].lower()):
+        raise InputError("the file holds a video's points, not one photo's")
     header, *rows = csv.reader(lines[start:], delimiter=max(",;\t", key=lines[start].count))
     faces: dict[str, list[list[float]]] = {}
     for number, row in enumerate(rows, start + 2):
@@ -156,11 +159,11 @@ def _json(faces: Sequence[Face], scheme: Scheme) -> str:
     return json.dumps({"version": VERSION, "scheme": scheme.name, "faces": list(map(face_record, faces))}) + "\n"
 
 
-def csv_rows(faces: Sequence[Face], prefix: str = "") -> str:
-    """The rows `face,point,x,y,confidence`, each after `prefix`."""
+def csv_rows(faces: Mapping[int, Face], prefix: str = "") -> str:
+    """The rows under `CSV_HEADER` for faces by number, each after `prefix`."""
     return "".join(
         f"{prefix}{number},{index},{x:.3f},{y:.3f},{face.confidence:.4f}\n"
-        for number, face in enumerate(faces, 1)
+        for number, face in faces.items()
         for index, (x, y) in enumerate(face.points.tolist())
     )
 
@@ -169,7 +172,7 @@ _WRITERS: dict[str, Callable[[Sequence[Face], Scheme], str]] = {
     ".pts": _pts,
     ".tem": _tem,
     ".json": _json,
-    ".csv": lambda faces, _: "face,point,x,y,confidence\n" + csv_rows(faces),
+    ".csv": lambda faces, _: CSV_HEADER + csv_rows(dict(enumerate(faces, 1))),
 }
 
 
@@ -184,7 +187,8 @@ def sidecar(photo: Path) -> Path | None:
 
 
 def _holds_landmarks(path: Path) -> bool:
-    """JSON and CSV files beside photos are often something else, such as a photo library's metadata."""
+    """JSON and CSV files beside photos are often something else: a photo library's metadata, or a video's points."""
     marker = {".json": rb'"points"', ".csv": rb"(?i)\bx\W+y\b"}.get(path.suffix.lower())
     with path.open("rb") as file:
-        return marker is None or re.search(marker, file.read(4096)) is not None
+        start = file.read(4096)
+    return marker is None or bool(re.search(marker, start) and not re.search(rb"\bframe\b", start))

@@ -3,6 +3,9 @@
 import csv
 import io
 from collections.abc import Iterable
+from pathlib import Path
+
+from facespace.formats.files import write_text
 
 
 def csv_text(rows: Iterable[Iterable[object]]) -> str:
@@ -11,3 +14,8 @@ def csv_text(rows: Iterable[Iterable[object]]) -> str:
     safe = ([f"'{c}" if isinstance(c, str) and c.startswith(tuple("=+-@\t\r")) else c for c in row] for row in rows)
     csv.writer(text, lineterminator="\n").writerows(safe)
     return text.getvalue()
+
+
+def write_csv(path: str | Path, rows: Iterable[Iterable[object]]) -> None:
+    """Save `csv_text`."""
+    write_text(path, csv_text(rows))

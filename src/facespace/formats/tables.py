@@ -114,14 +114,16 @@ def _read_text(path: Path) -> pd.DataFrame:
     for row in reader:
         if len(row) > width and any(map(str.strip, row[width:])) and any(len(above) >= width for above in rows[:50]):
             raise InputError(f"line {reader.line_num} has {len(row)} cells where most lines have {width}")
-        rows.append(row if len(row) <= width else [separator.join(row)] if any(map(str.strip, row[width:])) else row[:width])
+        rows.append(
+            row if len(row) <= width else [separator.join(row)] if any(map(str.strip, row[width:])) else row[:width]
+        )
     table = _below_header(pd.DataFrame(rows, dtype="str").fillna("").apply(lambda cells: cells.str.strip()))
     table.attrs["separator"] = separator
     return table
 
 
 def _separator(text: str) -> tuple[str, int]:
-    """The separator that cuts most lines into equally many cells, and that number. Commas come last: numbers hold them."""
+    """What cuts most lines into equally many cells, and that number. Numbers hold commas: those come last."""
 
     def fit(separator: str) -> tuple[float, int]:
         rows = islice(csv.reader(io.StringIO(text[: 2**20]), delimiter=separator, skipinitialspace=True), 200)

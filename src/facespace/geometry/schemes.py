@@ -81,9 +81,9 @@ def _indices(spec: object, count: int) -> list[int]:
     return found
 
 
-def load_scheme(name: str | Path) -> Scheme:
-    """A built-in scheme (`ibug68`, `imm58`, `fei46`, `helen194`, `dlib70`) or a scheme file."""
-    path = FOLDER / f"{name}.yaml" if name in BUILT_IN.values() else Path(name)
+def load_scheme(name: str | Path, folder: Path = Path()) -> Scheme:
+    """A built-in scheme (`ibug68`, `imm58`, `fei46`, `helen194`, `dlib70`) or a scheme file, relative to `folder`."""
+    path = FOLDER / f"{name}.yaml" if name in BUILT_IN.values() else folder / name
     with blame(path, yaml.YAMLError, ValueError, TypeError, AttributeError):
         return Scheme.from_dict(yaml.safe_load(path.read_text("utf-8-sig")))
 

@@ -87,7 +87,9 @@ class FeatureGallery:
             codes, spellings = table[name].factorize()
             known = np.flatnonzero(~is_missing(spellings.to_series()) | (spellings.astype("str").str.lower() == "none"))
             keys = {code: _key(spellings[code]) for code in known.tolist()}
-            groups = table[name].groupby(np.array([keys.get(code) for code in range(len(spellings) + 1)])[codes]).indices
+            groups = (
+                table[name].groupby(np.array([keys.get(code) for code in range(len(spellings) + 1)])[codes]).indices
+            )
             index[feature] = {key: (rows, np.nan_to_num(weights[rows], nan=1)) for key, rows in groups.items()}
         if not index:
             raise InputError("the table needs a column of names and at least one of features")

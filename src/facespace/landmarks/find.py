@@ -17,7 +17,7 @@ from facespace.landmarks.shipped import FINDER, model_path
 from facespace.landmarks.yunet import Yunet
 
 MIN_CONFIDENCE = 0.5
-SMALLEST_FACE = 27  # pixels; in a large photo, a sixtieth of its longer side
+SMALLEST_FACE = 32  # pixels; in a large photo, a sixtieth of its longer side
 
 
 class FaceFinder:
@@ -75,7 +75,9 @@ def _loaded(path: Path, modified: int, detector: str | Path, threads: int | None
     return FaceFinder(path, detector, threads)
 
 
-def face_finder(model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None) -> FaceFinder:
+def face_finder(
+    model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None
+) -> FaceFinder:
     """A `FaceFinder`, reused until its model's file changes."""
     path = model_path(model).absolute()
     return _loaded(path, path.stat().st_mtime_ns, detector, threads)

@@ -62,4 +62,4 @@ class LandmarkModel:
         third, again = self.once(image, self.region(second), self.scheme.mirror is not None)
         points = (second + third) / 2
         apart = float(nme(second, third, face_scale(points, self.scheme)))
-        return Face(points, confidence(0.35 * (expected + again) + 0.6 * apart))
+        return Face(points, confidence(0.44 * (expected + again) + 0.46 * apart))

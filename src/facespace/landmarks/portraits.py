@@ -33,7 +33,8 @@ class PointSource:
         """The chosen face's points `(N, 2)`."""
         faces, number = self.faces(photo, image), self.pick.get(photo.name, self.pick.get("", 1))
         if len(faces) < number:
-            raise InputError(f"{photo}: " + (f"there is no face {number} among {len(faces)}" if faces else "no face found"))
+            cause = f"there is no face {number} among its {len(faces)}" if faces else "no face found"
+            raise InputError(f"{photo}: {cause}")
         if len(faces) > 1:
             x, y = faces[number - 1].points.mean(0)
             self.tell(f"{photo}: using face {number} of {len(faces)}, at ({x:.0f}, {y:.0f}); --face picks another")

@@ -8,7 +8,7 @@ import numpy as np
 from facespace.formats.images import as_image
 from facespace.formats.points import Face
 from facespace.geometry.regions import distinct
-from facespace.landmarks.find import MIN_CONFIDENCE, face_finder
+from facespace.landmarks.find import MIN_CONFIDENCE, FaceFinder, face_finder
 from facespace.landmarks.model import confidence
 
 STILL = 0.025  # a point that moves less than this share of the face in a frame is smoothed
@@ -31,13 +31,11 @@ class Tracker:
 
     def __init__(
         self,
-        model: str | Path = "accurate",
-        detector: str | Path = "small",
+        model: str | Path | FaceFinder = "accurate",
         search_every: int = 15,
         min_face: float | None = None,
-        threads: int | None = None,
     ) -> None:
-        self.finder = face_finder(model, detector, threads)
+        self.finder = model if isinstance(model, FaceFinder) else face_finder(model)
         self.search_every, self.min_face = search_every, min_face
         self._tracks: dict[int, _Track] = {}
         self._frames = self._numbered = 0

@@ -25,7 +25,7 @@ class Yunet:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self.network, self.lock = cv2.FaceDetectorYN.create(str(path), "", (320, 320)), threading.Lock()
 
-    def regions(self, image: np.ndarray, smallest: float = 27, threshold: float = 0.6) -> np.ndarray:
+    def regions(self, image: np.ndarray, smallest: float = 32, threshold: float = 0.6) -> np.ndarray:
         """Rows `(x, y, side, angle, score)`, for faces from half of `smallest` pixels up; a face may come twice."""
         factors = [min(1, 2 * SMALLEST / smallest)]
         while factors[-1] * min(image.shape[:2]) > 1.5 * LARGEST:
@@ -40,7 +40,7 @@ class Yunet:
             faces = self.network.detect(level)[1]
         faces = np.empty((0, 15)) if faces is None else faces
         x, y, width, height, left_x, left_y, right_x, right_y = faces[:, :8].T / factor
-        angle, side = np.arctan2(right_y - left_y, right_x - left_x), 0.87 * np.sqrt(width * height)
-        drop = 0.13 * side  # its boxes take in the forehead, where a region starts at the brows
+        angle, side = np.arctan2(right_y - left_y, right_x - left_x), 0.9 * np.sqrt(width * height)
+        drop = 0.175 * side  # its boxes take in the forehead, where a region starts at the brows
         centre = x + width / 2 - drop * np.sin(angle), y + height / 2 + drop * np.cos(angle)
         return np.column_stack([*centre, side, angle, faces[:, 14]])

@@ -1,7 +1,8 @@
 """The average of any number of faces, in memory that does not grow with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
+from typing import Any
 
 import cv2
 import numpy as np
@@ -27,11 +28,11 @@ def average(
     smooth: bool = False,
     texture: bool = False,
     scheme: Scheme | None = None,
-    on_each: Callable[[], object] = lambda: None,
+    watch: Callable[[Iterable[Any]], Iterable[Any]] = iter,
 ) -> Portrait:
     """Warp each face to the mean shape and average them. `images` may be paths, which are read a few at a time.
 
-    `texture` gives the result's fine detail the strength that it has in a single face.
+    `texture` gives the result's fine detail the strength that it has in a single face. `watch` may be a progress bar.
     """
     if not len(images) or len(images) != len(points):
         raise InputError(f"an average needs points for each of its images, not {len(points)} for {len(images)}")
@@ -51,11 +52,10 @@ def average(
         return image, [np.abs(band) for band in _bands(image)] if texture else []
 
     total, strengths = np.zeros((size[1], size[0], 3)), np.zeros((len(TEXTURE_SCALES) * texture, size[1], size[0]))
-    for share, (image, bands) in zip(shares.tolist(), in_parallel(warped, range(len(images))), strict=True):
+    for share, (image, bands) in zip(shares.tolist(), watch(in_parallel(warped, range(len(images)))), strict=True):
         cv2.scaleAdd(image.astype(float), share, total, total)
         for strength, band in zip(strengths, bands, strict=True):
             strength += share * band
-        on_each()
     for band, strength, scale in zip(_bands(total) if texture else [], strengths, TEXTURE_SCALES, strict=False):
         wanted, left = (cv2.GaussianBlur(np.float32(level), (0, 0), 3 * scale) for level in (strength, np.abs(band)))
         total += (band * (np.minimum((wanted + 0.05) / (left + 0.05), 8) - 1))[..., None]

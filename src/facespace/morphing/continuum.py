@@ -73,7 +73,9 @@ def render(
     def mask_of(points: np.ndarray) -> np.ndarray | None:
         return face_mask(points, size, look.mask) if look.mask else None
 
-    target = np.mean([luminance(image, mask_of(points)) for image, points in placed], 0) if look.match_luminance else None
+    target = (
+        np.mean([luminance(image, mask_of(points)) for image, points in placed], 0) if look.match_luminance else None
+    )
 
     def frame(step: Step) -> np.ndarray:
         image, mask = morphs[step.pair].frame(step.shape, step.colour), mask_of(morphs[step.pair].shape(step.shape))

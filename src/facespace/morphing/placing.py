@@ -26,7 +26,9 @@ class Portrait(NamedTuple):
 def fitting(size: Size, canvas: Size) -> np.ndarray:
     """The transform that scales a picture to fill `canvas`, centred, keeping its proportions."""
     factor = max(canvas[0] / size[0], canvas[1] / size[1])
-    return from_complex(factor, complex(canvas[0] - 1, canvas[1] - 1) / 2 - factor * complex(size[0] - 1, size[1] - 1) / 2)
+    return from_complex(
+        factor, complex(canvas[0] - 1, canvas[1] - 1) / 2 - factor * complex(size[0] - 1, size[1] - 1) / 2
+    )
 
 
 def placement(

@@ -1,9 +1,12 @@
-"""Feature extractors. Each maps images `(B, C, H, W)` to one map, and states its `width` and `stride`."""
+"""Feature extractors. Each maps images `(B, C, H, W)` to one map, and states its `width` and `stride`.
 
+timm and torchvision take seconds to import, so only the networks that use them do.
+"""
+
+import logging
 from collections.abc import Sequence
+from typing import Any
 
-import timm
-import torchvision
 from torch import Tensor, nn
 from torch.nn import functional as F
 
@@ -24,6 +27,8 @@ class ClassicResNet(nn.Sequential):
     """torchvision's ResNet18 from random weights, with a one-channel input, pooled to a single cell."""
 
     def __init__(self) -> None:
+        import torchvision
+
         resnet = torchvision.models.resnet18()
         resnet.conv1 = nn.Conv2d(1, 64, 7, 2, 3, bias=False)
         super().__init__(*list(resnet.children())[:-1])
@@ -31,19 +36,26 @@ class ClassicResNet(nn.Sequential):
 
 
 class Pyramid(nn.Module):
-    """A timm network with a top-down path that brings its deep features back to stride 8."""
+    """A timm network with a top-down path that brings its deep features back to stride 8.
 
-    def __init__(self, name: str, pretrained: bool, width: int, separable: bool) -> None:
+    A MobileNetV4 keeps only `last_blocks` of its last stage, if that is given.
+    """
+
+    def __init__(self, name: str, pretrained: bool, width: int, separable: bool, last_blocks: int | None = None):
+        import timm
+
         super().__init__()
-        self.trunk = timm.create_model(name, pretrained=pretrained, features_only=True, out_indices=(2, 3, 4))
-        self.channels, self.width, self.stride = 3, width, 8
-        widths = self.trunk.feature_info.channels()  # type: ignore[union-attr, operator]
+        logging.getLogger("timm").setLevel(logging.ERROR)  # it warns that the classifier's weights go unused
+        trunk: Any = timm.create_model(name, pretrained=pretrained, features_only=True, out_indices=(2, 3, 4))
+        self.trunk, self.channels, self.width, self.stride = trunk, 3, width, 8
+        widths = trunk.feature_info.channels()
         if name.startswith("mobilenetv4"):  # its last block only widens the features for a classifier
-            self.trunk.blocks[-1] = nn.Identity()  # type: ignore[operator]
-            widths[-1] = self.trunk.blocks[-2][-1].pw_proj.conv.out_channels  # type: ignore[index, union-attr]
+            stages = trunk.blocks
+            stages[-2], stages[-1] = stages[-2][:last_blocks], nn.Identity()
+            widths[-1] = stages[-2][-1].pw_proj.conv.out_channels
         if pretrained and name.startswith("resnet"):  # edge filters need no retraining, and their gradient is costly
-            for stem in (self.trunk.conv1, self.trunk.bn1):
-                stem.requires_grad_(False)  # type: ignore[union-attr]
+            for stem in (trunk.conv1, trunk.bn1):
+                stem.requires_grad_(False)
         self.lateral = nn.ModuleList(_block(before, width, 1)[:-1] for before in widths)
         self.smooth = nn.ModuleList(
             nn.Sequential(_block(width, width, 3, width), _block(width, width, 1))

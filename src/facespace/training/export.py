@@ -28,7 +28,9 @@ class _Outputs(nn.Module):
         return tuple(output[name] for name in self.names)
 
 
-def export_onnx(network: nn.Module, outputs: tuple[str, ...], examples: Tensor, header: dict[str, Any], path: Path) -> None:
+def export_onnx(
+    network: nn.Module, outputs: tuple[str, ...], examples: Tensor, header: dict[str, Any], path: Path
+) -> None:
     """Save `network`, unless the file's answers differ from torch's on `examples`."""
     module, graph = _Outputs(network, outputs).eval(), io.BytesIO()
     axes = {"image": {1: "height", 2: "width"}} if header["kind"] == "finder" else None

@@ -6,6 +6,7 @@ from itertools import pairwise, product
 from typing import Any
 
 import albumentations as A
+import cv2
 import numpy as np
 import torch
 from torch import Tensor, nn
@@ -14,7 +15,7 @@ from torch.nn import functional as F
 from facespace.datasets.cache import Cache
 from facespace.geometry.align import move
 from facespace.geometry.regions import region_to_crop
-from facespace.geometry.resample import network_input
+from facespace.geometry.resample import GREY, network_input
 from facespace.landmarks.finder import STRIDE, encode
 from facespace.training.augment import appearance
 from facespace.training.networks import Network, Tensors, normalised
@@ -52,13 +53,15 @@ class Mosaics(Samples):
         image, regions = self.cache.image(row), self.cache.labels[row]
         regions = regions[np.isfinite(regions[:, 0])]
         x, y, side, _ = regions[0]
-        if draw.random() < self.background:
+        if draw.random() < self.background / 2:
+            return self._backdrop(row, size, draw), regions[:0]
+        if draw.random() < self.background / 2:  # hair, ears and parts of faces
             span, turn = side * math.exp(draw.uniform(-1.2, 0.4)), draw.uniform(-np.pi, np.pi)
             centre = np.array([x, y]) + side * draw.uniform(0.8, 1.4) * np.array([math.cos(turn), math.sin(turn)])
             centre, tilt = centre.clip(0, image.shape[1::-1]), draw.uniform(-np.pi, np.pi)
         else:
             span = side * math.exp(draw.uniform(0, 1.6))
-            centre = (x, y) + draw.uniform(-0.45, 0.45, 2) * span
+            centre = (x, y) + draw.triangular(-0.48, 0, 0.48, 2) * span
             tilt = draw.normal(0, self.rotate * (3 if draw.random() < 0.15 else 1))
             if draw.random() < 0.2:  # the photo ends close to the face, or inside it
                 reach = side * draw.uniform(0.15 if draw.random() < 0.3 else 0.42, 0.75, 4)
@@ -67,11 +70,28 @@ class Mosaics(Samples):
                 regions = regions[:1] - (left, top, 0, 0)
         view = region_to_crop(np.array([*centre, span, tilt]), size)
         tile = network_input(image, view, size)
+        if draw.random() < 0.75:  # else the grey beyond a photo's edge would give every small face away
+            tile = cv2.copyTo(self._backdrop(row, size, draw), cv2.inRange(tile, GREY, GREY), tile)
         found = np.column_stack([move(view, regions[:, :2]), regions[:, 2] * min(size) / span, regions[:, 3] - tilt])
         if draw.random() < 0.5:
             tile, found = tile[:, ::-1], found * (-1, 1, 1, -1) + (size[0] - 1, 0, 0, 0)
         inside = ((found[:, :2] >= 0) & (found[:, :2] < size)).all(1) & (abs(found[:, 3]) < 1.8)
         return tile, found[inside & (found[:, 2] > SIDES[0]) & (found[:, 2] < SIDES[1])]
+
+    def _backdrop(self, row: int, size: tuple[int, int], draw: np.random.Generator) -> np.ndarray:
+        """A face-free strip of some photo, repeated in mirror images, whose symmetry makes good false faces."""
+        row = draw.choice(self.peers[self.cache.splits[row]])
+        image, regions = self.cache.image(row), self.cache.labels[row]
+        left, top = np.nanmin(regions[:, :2] - 0.55 * regions[:, 2:3], 0).clip(0).astype(int)
+        right, bottom = np.nanmax(regions[:, :2] + 0.55 * regions[:, 2:3], 0).astype(int)
+        strips = [s for s in (image[:top], image[bottom:], image[:, :left], image[:, right:]) if min(s.shape[:2]) > 20]
+        strip = strips[draw.integers(len(strips))] if strips else draw.integers(0, 256, (16, 16, 3), np.uint8)
+        region = [
+            *draw.uniform(0, strip.shape[1::-1]),
+            min(size) * math.exp(draw.uniform(-0.6, 0.9)),
+            draw.normal(0, 1),
+        ]
+        return cv2.warpAffine(strip, region_to_crop(np.array(region), size), size, borderMode=cv2.BORDER_REFLECT)
 
     def _targets(self, regions: list[np.ndarray]) -> Item:
         heat, values, share = np.zeros(len(self.cells)), np.zeros((len(self.cells), 4)), np.zeros(len(self.cells))

@@ -13,6 +13,7 @@ from torch.utils.data import DataLoader
 
 from facespace.errors import check_choice
 from facespace.training.networks import Network, Tensors
+from facespace.training.optimizer import Optimizer
 from facespace.training.samples import Samples
 
 
@@ -52,14 +53,14 @@ class Learner(pl.LightningModule):
     def configure_optimizers(self) -> Any:
         settings, total = self.config["optimizer"], self._batches()[1] * self.config["epochs"]
         check_choice("schedule", settings["schedule"], ["constant", "linear"])
-        weights = [weight for weight in self.parameters() if weight.ndim > 1]
-        others = [weight for weight in self.parameters() if weight.ndim <= 1]
-        groups: Any = [{"params": weights}, {"params": others, "weight_decay": 0.0}]
-        optimizer = torch.optim.AdamW(groups, settings["lr"], weight_decay=settings["weight_decay"], fused=True)
+        bf16 = self.trainer.precision == "bf16-mixed"
+        optimizer = Optimizer(self.parameters(), settings["lr"], settings["weight_decay"], settings["muon"], bf16)
 
         def rate(step: int) -> float:
             """A short warm-up, then a straight line down to nothing."""
-            return 1 if settings["schedule"] == "constant" else min((step + 1) / math.ceil(total / 25), 1 - step / total)
+            return (
+                1 if settings["schedule"] == "constant" else min((step + 1) / math.ceil(total / 25), 1 - step / total)
+            )
 
         return [optimizer], [{"scheduler": torch.optim.lr_scheduler.LambdaLR(optimizer, rate), "interval": "step"}]
 

@@ -1,6 +1,7 @@
 """What a finished training leaves behind, in its folder and in its MLflow run."""
 
-import logging
+import os
+import warnings
 from pathlib import Path
 
 import mlflow
@@ -8,7 +9,8 @@ import mlflow
 from facespace.datasets.fetch import RECORD
 from facespace.figures import learning
 from facespace.figures.canvas import save_figure
-from facespace.formats.files import write_json, write_text
+from facespace.formats.files import write_json
+from facespace.formats.spreadsheet import write_csv
 from facespace.training.module import Learner
 from facespace.training.tracking import Run
 
@@ -22,8 +24,7 @@ def write_results(learner: Learner, metrics: dict[str, float], out: Path, run: R
     rate = sum(row["seconds"] * row["samples_per_second"] for row in history) / seconds
     timing = {"train_minutes": seconds / 60, "mean_samples_per_second": rate}
     names = [name for name in history[0] if name not in ("seconds", "samples_per_second")]
-    rows = [names, *([row[name] for name in names] for row in history)]
-    write_text(out / "curves.csv", "".join(",".join(map(str, row)) + "\n" for row in rows))
+    write_csv(out / "curves.csv", [names, *([row[name] for name in names] for row in history)])
     for name, content in {"metrics": metrics, "timing": timing, "config": learner.config}.items():
         write_json(out / f"{name}.json", content)
     write_json(out / RECORD, samples.cache.source)
@@ -33,8 +34,8 @@ def write_results(learner: Learner, metrics: dict[str, float], out: Path, run: R
     run.log_metrics(metrics | timing, len(history))
     for path in sorted(set(out.iterdir()) - {model}):
         run.client.log_artifact(run.id, str(path))
-    logging.getLogger("mlflow").setLevel(logging.ERROR)
-    with mlflow.start_run(run.id, run.experiment):
+    os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
+    with mlflow.start_run(run.id, run.experiment), warnings.catch_warnings(action="ignore"):
         mlflow.pyfunc.log_model(
             name="model",
             python_model=str(Path(__file__).with_name("pyfunc.py")),

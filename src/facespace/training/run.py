@@ -3,15 +3,19 @@
 import hashlib
 import json
 import logging
+import os
 import shutil
 import sys
 import warnings
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import pytorch_lightning as pl
 import torch.utils.deterministic
+from filelock import BaseFileLock, FileLock, Timeout
 from hydra.utils import instantiate
 
 from facespace.datasets.cache import Cache
@@ -43,28 +47,42 @@ class EveryEpoch(pl.callbacks.Checkpoint):
 def train(config: dict[str, Any], out: Path, name: str, tags: Mapping[str, str] | None = None) -> dict[str, float]:
     """Train as `config` says, log one MLflow run called `name`, fill `out`, and return the final metrics.
 
-    An interrupted training with the same settings, data, code and `out` goes on from its last epoch.
+    An interrupted training with the same name, settings, data and code goes on from its last epoch.
     """
-    return hardware.on_every_device(config["trainer"], _train, config, out, name, dict(tags or {}))
+    dataset = config["dataset"]  # a stage's cache, or a `_target_` that makes one
+    cache = instantiate(dataset) if "_target_" in dataset else dataset["cache"]
+    return hardware.on_every_device(config["trainer"], _train, config, Cache(cache), out, name, dict(tags or {}))
 
 
 def build(config: dict[str, Any], cache: Cache) -> tuple[Samples, Network]:
     """The samples and the untrained network that `config` describes."""
-    make_samples, make_network = (instantiate(config[key], _convert_="all", _partial_=True) for key in ("samples", "network"))
+    make_samples, make_network = (
+        instantiate(config[key], _convert_="all", _partial_=True) for key in ("samples", "network")
+    )
     samples = make_samples(cache, config["seed"], config.get("augment"))
     return samples, make_network(samples)
 
 
-def _train(config: dict[str, Any], out: Path, name: str, tags: dict[str, str]) -> dict[str, float]:
-    cache = Cache(config["dataset"]["cache"])
+def _claim(identity: str) -> tuple[Path, BaseFileLock]:
+    """The checkpoint folder of a training, locked. An identical one that is running at the same time gets its own."""
+    name = hashlib.sha256(identity.encode()).hexdigest()[:20]
+    scratch("checkpoints").mkdir(parents=True, exist_ok=True)
+    for twin in count():
+        lock = FileLock(scratch("checkpoints") / f"{name}-{twin}-rank{os.environ.get('RANK', 0)}.lock")
+        with suppress(Timeout):
+            lock.acquire(blocking=False)
+            break
+    return scratch("checkpoints") / f"{name}-{twin}", lock
+
+
+def _train(config: dict[str, Any], cache: Cache, out: Path, name: str, tags: dict[str, str]) -> dict[str, float]:
     start = model_path(config["start_from"]) if config["start_from"] else None
     inputs = {
         "data_digest": digest(files_in(cache.folder)),
         "code_digest": code_digest([__name__, *targets_in(config)]),
         "start_digest": digest([start]) if start else "none",
     }
-    identity = json.dumps([config, inputs, out.as_posix()], sort_keys=True)
-    state = scratch("checkpoints") / hashlib.sha256(identity.encode()).hexdigest()[:20]
+    state, lock = _claim(json.dumps([config, inputs, name, tags.get("sweep")], sort_keys=True))
     run = None
     if hardware.is_first_process():
         state.mkdir(parents=True, exist_ok=True)
@@ -98,6 +116,8 @@ def _train(config: dict[str, Any], out: Path, name: str, tags: dict[str, str]) -
         if run:
             run.end("FAILED" if isinstance(error, Exception) else "KILLED")
         raise
+    finally:
+        lock.release()
     return metrics
 
 
@@ -121,6 +141,7 @@ def _fit(learner: Learner, config: dict[str, Any], checkpoint: Path) -> dict[str
         use_distributed_sampler=False,
         reload_dataloaders_every_n_epochs=1,
     )
-    torch.utils.deterministic.fill_uninitialized_memory = False  # a debugging aid that `deterministic` turns on
+    # A debugging aid that `deterministic` turns on, and that slows every allocation.
+    torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     trainer.fit(learner, ckpt_path=checkpoint if checkpoint.exists() else None)
     return learner.final

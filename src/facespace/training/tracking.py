@@ -1,6 +1,6 @@
 """One MLflow run a training, in the workspace's SQLite store unless `MLFLOW_TRACKING_URI` names another."""
 
-import os
+import logging
 import subprocess
 import time
 from collections.abc import Iterator, Mapping
@@ -10,24 +10,22 @@ import mlflow
 from filelock import FileLock
 from mlflow.entities import Metric, Param
 
-from facespace.workspace.root import scratch, workspace_root
+from facespace.workspace.root import scratch, tracking_uri, workspace_root
 
 EXPERIMENT = "facespace"
 
 
 def connect() -> tuple[mlflow.MlflowClient, str]:
     """A client and the experiment's id. The lock keeps parallel first runs from both creating the store."""
-    root = workspace_root()
-    uri = os.environ.get("MLFLOW_TRACKING_URI") or f"sqlite:///{root.as_posix()}/mlflow.db"
-    if uri.startswith("sqlite:///"):  # a relative path starts at the workspace, also from a queued run's copy
-        uri = f"sqlite:///{(root / uri.removeprefix('sqlite:///')).as_posix()}"
+    uri = tracking_uri()
     scratch("").mkdir(exist_ok=True)
     with FileLock(scratch("mlflow.lock")):
+        logging.getLogger("mlflow").setLevel(logging.ERROR)
         mlflow.set_tracking_uri(uri)
         client = mlflow.MlflowClient(uri)
         if experiment := client.get_experiment_by_name(EXPERIMENT):
             return client, experiment.experiment_id
-        artifacts = None if uri.startswith("http") else (root / "mlartifacts").as_uri()
+        artifacts = None if uri.startswith("http") else (workspace_root() / "mlartifacts").as_uri()
         return client, client.create_experiment(EXPERIMENT, artifacts)
 
 
@@ -53,7 +51,18 @@ class Run:
             self.client.update_run(resume, "RUNNING")
         else:
             tags = {"mlflow.source.git.commit": git_commit(), "mlflow.source.name": "facespace", **tags}
+            tags |= {"mlflow.parentRunId": Run.of_sweep(tags["sweep"]).id} if "sweep" in tags else {}
             self.id = self.client.create_run(self.experiment, run_name=name, tags=tags).info.run_id
+
+    @classmethod
+    def of_sweep(cls, sweep: str) -> "Run":
+        """The run that a sweep's trainings are nested under, made by whichever of them starts first."""
+        client, experiment = connect()
+        with FileLock(scratch("sweep.lock")):
+            found = client.search_runs([experiment], f"tags.parent_of = '{sweep}'")
+            run = cls(f"sweep {sweep}", {"parent_of": sweep}, found[0].info.run_id if found else None)
+            run.end("FINISHED")
+        return run
 
     def log_params(self, config: Mapping[str, Any]) -> None:
         """Record settings under their dotted names."""

@@ -18,3 +18,11 @@ def mirror() -> Path | None:
     """The folder that `FACESPACE_MIRROR` names; a relative path starts at the workspace."""
     folder = os.environ.get("FACESPACE_MIRROR")
     return workspace_root() / Path(folder).expanduser() if folder else None
+
+
+def tracking_uri() -> str:
+    """`MLFLOW_TRACKING_URI`, or else the workspace's SQLite store. A relative path starts at the workspace."""
+    uri = os.environ.get("MLFLOW_TRACKING_URI") or "sqlite:///mlflow.db"
+    if uri.startswith("sqlite:///"):
+        return f"sqlite:///{(workspace_root() / uri.removeprefix('sqlite:///')).as_posix()}"
+    return uri

@@ -1,0 +1,129 @@
+"""A table's rows as they will be shown: values, labels, colours, the legend and the notes."""
+
+import colorsys
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from facespace.chernoff.columns import Columns
+from facespace.chernoff.mappings import LIMIT, FaceMapping
+from facespace.chernoff.sheet import LegendEntry, Sheet
+from facespace.chernoff.strokes import PALETTE
+from facespace.errors import InputError
+
+MAX_GROUPS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """`values` are the table's numbers, and `inputs` what the mapping takes. `groups` index into `group_colours`."""
+
+    columns: Columns
+    mapping: FaceMapping
+    values: np.ndarray
+    inputs: np.ndarray
+    labels: list[str]
+    groups: np.ndarray
+    group_colours: dict[str, str]
+    title: str
+    notes: list[str]
+
+    @classmethod
+    def of(
+        cls,
+        columns: Columns,
+        mapping: FaceMapping,
+        table: pd.DataFrame,
+        values: np.ndarray,
+        label: str | None,
+        group: str | None,
+        title: str,
+    ) -> "Drawing":
+        """Rows without a label column are titled by the table's index, or numbered from 1."""
+        inputs, notes = inputs_for(columns, mapping, values), [*table.attrs.get("notes", []), *columns.notes]
+        names = {name.casefold(): name for name in table.columns}
+        label_cells, group_cells = (
+            _text(table[names[c.casefold()]]) if c and c.casefold() in names else None for c in (label, group)
+        )
+        index = table.index + 1 if table.index.equals(pd.RangeIndex(len(table))) else table.index
+        groups, kinds = pd.factorize(pd.Series(group_cells or [""] * len(table)).replace("", "(none)"), sort=True)
+        if len(kinds) > MAX_GROUPS:
+            raise InputError(f"column {group!r} has {len(kinds)} groups, over the limit of {MAX_GROUPS} colours")
+        colours = dict(zip(kinds if group_cells else [""], _colours(len(kinds)), strict=True))
+        if gaps := int(np.isnan(values).any(1).sum()):
+            notes.append(f"Rows with missing values: {gaps}. They are marked, and drawn with the column's mean.")
+        if mapping.kind in ("calibrated", "clipped") and (far := int((np.abs(inputs) > LIMIT).sum())):
+            notes.append(f"Values beyond {LIMIT:g} standard deviations, drawn nearer than they are: {far}.")
+        return cls(
+            columns, mapping, values, inputs, label_cells or list(map(str, index)), groups, colours, title, notes
+        )
+
+    def points(self, rows: slice = slice(None)) -> np.ndarray:
+        """The faces `(M, 194, 2)`."""
+        return self.mapping.points(self.inputs[rows])
+
+    def axes(self) -> list[dict[str, Any]]:
+        """For each drawn value: the number shown and the mapping's input at -2, 0 and 2 standard deviations.
+
+        A column is never shown beyond the values that it was fitted on.
+        """
+        columns, spread = self.columns, np.array([-2.0, 0.0, 2.0])[:, None]
+        if columns.reduced:
+            shown = inputs = spread * self.inputs.std(0).clip(0.25)
+        else:
+            shown = (columns.centre + spread * columns.scale).clip(*columns.extent)
+            inputs = inputs_for(columns, self.mapping, shown)
+        return [
+            {
+                "name": name,
+                "feature": self.mapping.features[k],
+                "shown": shown[:, k].tolist(),
+                "inputs": inputs[:, k].tolist(),
+            }
+            for k, name in enumerate(columns.drawn)
+        ]
+
+    def legend(self) -> list[LegendEntry]:
+        """Each drawn value at low, middle and high, with the others at their middle."""
+        axes = self.axes()
+        levels, entries = np.array([axis["inputs"] for axis in axes]).T, []
+        for k, axis in enumerate(axes):
+            inputs = np.where(np.arange(len(axes)) == k, levels, levels[1])
+            entries.append(LegendEntry(axis["name"], axis["feature"], axis["shown"], self.mapping.points(inputs)))
+        return entries
+
+    def sheet(
+        self, across: int | None = None, legend: bool = True, notes: bool = True, rows: slice = slice(None)
+    ) -> Sheet:
+        """A page of `rows`."""
+        points, palette = self.points(rows), list(self.group_colours.values())
+        sheet = Sheet(across or max(2 * math.ceil(0.62 * math.sqrt(len(points))), 6 if legend or notes else 2))
+        sheet.add_lines([self.title] * bool(self.title))
+        missing = np.isnan(self.values[rows]).sum(1).tolist()
+        sheet.add_faces(points, self.labels[rows], [palette[group] for group in self.groups[rows]], missing)
+        sheet.add_lines([f"● {name}" for name in self.group_colours if name], palette)
+        sheet.add_lines(self.notes * notes)
+        if legend:
+            sheet.add_legend(self.legend())
+        return sheet
+
+
+def inputs_for(columns: Columns, mapping: FaceMapping, values: np.ndarray) -> np.ndarray:
+    """What the mapping takes for a table's numbers."""
+    if mapping.kind == "raw" and not columns.reduced:
+        return np.where(np.isnan(values), columns.centre, values) @ columns.mix
+    return columns.standardise(values)
+
+
+def _text(cells: pd.Series) -> list[str]:
+    return cells.astype(object).where(cells.notna(), "").map(str).tolist()
+
+
+def _colours(count: int) -> list[str]:
+    if count <= len(PALETTE):
+        return list(PALETTE[:count])
+    shades = (colorsys.hls_to_rgb(index / count, 0.32 + 0.16 * (index % 2), 0.7) for index in range(count))
+    return [f"#{bytes(round(255 * level) for level in shade).hex()}" for shade in shades]

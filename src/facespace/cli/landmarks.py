@@ -1,0 +1,91 @@
+"""`facespace landmarks` and `facespace evaluate`."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from facespace.cli import options
+from facespace.cli.batch import Batch, check_outputs, extended, output_stems, print_scores, tell
+from facespace.errors import InputError, check_choice
+
+
+def landmarks(
+    inputs: Annotated[list[Path], Argument(help="Photos, videos, or folders of them.", show_default=False)],
+    out: Annotated[Path, Option(metavar="DIR", help="Where the landmark files go.")],
+    format: Annotated[str, Option(metavar="pts|tem|json|csv", help="A video gets JSON, or else CSV.")] = "pts",
+    overlay: Annotated[bool, Option("--overlay", help="Also save each input with its points drawn on.")] = False,
+    model: options.Model = "accurate",
+    detector: options.Detector = "small",
+    detect: options.Detect = False,
+    box: Annotated[list[str] | None, Option(metavar="L,T,R,B", help="A face's box, in every photo.")] = None,
+    boxes: Annotated[Path | None, Option(metavar="TABLE", help="Boxes: image, left, top, right, bottom.")] = None,
+    min_face: Annotated[float | None, Option(metavar="PIXELS", min=12, help="The smallest face to look for.")] = None,
+    pupils: Annotated[bool, Option("--pupils", help="Write WebMorph's dlib70: the pupils, then the 68.")] = False,
+) -> None:
+    """Find every face's points in photos and videos."""
+    from facespace.cli.marking import Marker, read_boxes
+    from facespace.formats import images, video
+    from facespace.landmarks.find import face_finder
+
+    check_choice("format", format := format.lower(), ["pts", "tem", "json", "csv"])
+    found = images.photos_in(*inputs, suffixes=images.READABLE | video.READABLE)
+    files = [file for file in dict.fromkeys(found) if file in inputs or not file.stem.endswith(".overlay")]
+    videos = [file for file in files if file.suffix.lower() in video.READABLE]
+    photos, stems = [file for file in files if file not in videos], output_stems(files, inputs, out)
+    if videos and (box or boxes):
+        raise InputError(f"{videos[0]}: boxes are for photos; in a video, faces are found and followed")
+    drawn = {file: extended(stems[file], ".overlay.mp4" if file in videos else ".overlay.jpg") for file in files}
+    check_outputs(drawn.values() if overlay else [], files)
+    listed = read_boxes(boxes, photos) if boxes else {}
+    common = [options.numbers(text, ",", "L,T,R,B", "--box") for text in box] if box else None
+    finder = face_finder(model, detector, 1 if len(photos) > 1 else None)
+    marker = Marker(finder, out, f".{format}", detect, min_face, pupils)
+
+    def mark(photo: Path) -> int:
+        if boxes and photo not in listed:
+            raise InputError(f"{boxes} lists no box for it")
+        return marker.photo(photo, stems[photo], drawn[photo] if overlay else None, listed.get(photo, common))
+
+    with Batch() as batch:
+        counts = [count for _, count in batch.run(mark, photos, "Finding faces")]
+        for clip in videos:
+            try:
+                counts.append(marker.video(clip, stems[clip], drawn[clip] if overlay else None))
+            except InputError as error:
+                batch.fail(error)
+        tell(f"{sum(counts)} face{'s' * (sum(counts) != 1)} in {len(counts)} of {len(files)} files, written to {out}")
+
+
+def evaluate(
+    labelled: Annotated[Path, Argument(help="A folder of photos with landmark files, or dlib XML, COCO JSON or CSV.")],
+    model: options.Model = "accurate",
+    detector: options.Detector = "small",
+    as_json: Annotated[bool, Option("--json", help="Print JSON in place of tables.")] = False,
+) -> None:
+    """Score a model on your own labels."""
+    from facespace.formats.images import read_image
+    from facespace.formats.labelled import Labelled, read_labelled
+    from facespace.landmarks.evaluation import Outcome, assess, by_trait, overall
+    from facespace.landmarks.find import face_finder
+
+    finder, (faces, faults) = face_finder(model, detector, 1), read_labelled(labelled)
+    scheme, counts = finder.model.scheme, {len(points) for _, points in faces}
+    if faces and scheme.count not in counts:
+        raise InputError(f"{labelled}: the labels have {min(counts)} points and the model gives {scheme.count}")
+
+    def score(face: Labelled) -> Outcome:
+        return assess(finder, read_image(face[0]), face[1])
+
+    with Batch() as batch:
+        for fault in faults:
+            batch.fail(fault)
+        if outcomes := [outcome for _, outcome in batch.run(score, faces, "Scoring")]:
+            scores = {"overall": overall(outcomes, scheme), "by_trait": by_trait(outcomes, scheme)}
+            if as_json:
+                print(json.dumps(scores, indent=1))
+            else:
+                print_scores(scores["overall"])
+                print()
+                print_scores(scores["by_trait"])

@@ -1,0 +1,42 @@
+"""The `facespace` command."""
+
+import sys
+
+import typer
+
+from facespace.cli import chernoff, eigenfaces, identify, landmarks, morphing, pipeline, stimuli
+from facespace.errors import InputError
+
+app = typer.Typer(
+    help="Face landmarks, morphs, eigenfaces and Chernoff faces, all on your own machine.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,  # plain help starts much sooner
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
+)
+for command in (
+    landmarks.landmarks,
+    landmarks.evaluate,
+    morphing.morph,
+    morphing.average,
+    stimuli.transform,
+    stimuli.stimuli,
+    chernoff.chernoff,
+    pipeline.init,
+    pipeline.configure,
+    pipeline.train,
+    pipeline.ui,
+):
+    app.command()(command)
+app.add_typer(eigenfaces.app, name="eigenfaces")
+app.add_typer(identify.app, name="identify")
+
+
+def main() -> None:
+    """Run the command. A user's mistake ends it with a message and status 1."""
+    try:
+        app()
+    except (InputError, OSError) as error:
+        print(f"error: {error}", file=sys.stderr)
+        sys.exit(1)

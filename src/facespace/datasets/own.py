@@ -1,0 +1,110 @@
+"""A user's own labelled photos, checked and cached for training."""
+
+import hashlib
+import json
+import re
+from collections import Counter
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from facespace.datasets.cache import face_entry, write_cache
+from facespace.datasets.readers import Sample, hold_out
+from facespace.errors import InputError, blame
+from facespace.formats.images import read_image
+from facespace.formats.labelled import Labelled, read_labelled
+from facespace.geometry.align import move
+from facespace.geometry.regions import region_of, region_to_crop
+from facespace.geometry.schemes import Scheme, load_scheme, scheme_for
+from facespace.landmarks.find import face_finder
+from facespace.parallel import in_parallel
+from facespace.workspace.code import code_digest
+from facespace.workspace.root import scratch, workspace_root
+
+FACE, CONTEXT = 200, 1.9
+TEST_FOLDER = r"(?i)(^|/)test(set|ing)?/"
+
+
+def prepare_own(path: str | None, scheme: str | None, group: str | None, test: str | None, validation: float) -> Path:
+    """The cache of a labelled set, made unless the same photos, labels and settings already have one."""
+    from filelock import FileLock
+
+    if path is None:
+        raise InputError("say where your labelled photos are: own_data=PATH")
+    source = workspace_root() / path
+    faces, faults = read_labelled(source)
+    counts = Counter(len(points) for _, points in faces).most_common(1)
+    layout = load_scheme(scheme, workspace_root()) if scheme else scheme_for(counts[0][0] if counts else 1)
+    with blame("dataset.group or dataset.test", re.error):
+        patterns = group and re.compile(group), re.compile(test or TEST_FOLDER)
+    samples, contents = _checked(faces, faults, layout, source if source.is_dir() else source.parent, *patterns)
+    samples = hold_out(samples, validation, "val")
+    if sum(sample.split == "train" for sample in samples) < 2 or layout.count < 3:
+        raise InputError(
+            f"{source}: training needs at least 3 points a face, and 3 photos or groups outside the test set"
+        )
+
+    labels = [(contents[s.photo], s.points.tolist(), s.split) for s in samples]
+    digest = hashlib.sha256(json.dumps([labels, layout.to_dict()]).encode()).hexdigest()
+    out = scratch("own") / f"{digest[:20]}-{code_digest([__name__])}"
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{out}.lock"):
+        if not out.exists():
+            record = {"variant": "own", "credit": "The user's own data.", "digest": digest, "start": _start(samples)}
+            write_cache(out, in_parallel(partial(face_entry, face=FACE, context=CONTEXT), samples), layout, record)
+    return out
+
+
+def _checked(
+    faces: list[Labelled], faults: list[str], scheme: Scheme, folder: Path, group: Any, test: re.Pattern[str]
+) -> tuple[list[Sample], dict[Path, str]]:
+    """The samples and each photo's digest, or one error that lists every fault."""
+
+    def inspect(photo: Path) -> tuple[str, tuple[int, ...]] | InputError:
+        try:
+            image = read_image(photo)
+        except InputError as error:
+            return error
+        return hashlib.sha256(image.data).hexdigest(), image.shape[1::-1]
+
+    photos = list(dict.fromkeys(photo for photo, _ in faces))
+    seen = dict(zip(photos, in_parallel(inspect, photos), strict=True))
+    faults += [str(result) for result in seen.values() if isinstance(result, InputError)]
+    samples, contents = [], {}
+    firsts: dict[str, Sample] = {}
+    for photo, points in faces:
+        if len(points) != scheme.count:
+            faults.append(f"{photo}: {len(points)} points, where the scheme has {scheme.count}")
+        if isinstance(result := seen[photo], InputError):
+            continue
+        contents[photo], size = result
+        outside = (np.maximum(-points, points - size) / size).max(1)
+        if outside.max() > 0.25:
+            faults.append(f"{photo}: point {outside.argmax()} lies far outside the {size[0]}x{size[1]} picture")
+        name = photo.relative_to(folder).as_posix() if photo.is_relative_to(folder) else photo.as_posix()
+        match = group.search(name) if group else None
+        if group and not match:
+            faults.append(f"{photo}: dataset.group finds nothing in {name!r}")
+        sample = Sample(photo, points, match[0] if match else contents[photo], "test" if test.search(name) else "train")
+        for kind, key in {"group": sample.group, "photo": contents[photo]}.items():
+            twin = firsts.setdefault(key, sample)
+            if (twin.split, twin.group) != (sample.split, sample.group) and (kind == "photo" or group):
+                faults.append(f"{photo}: the same {kind} as {twin.photo}, which may be on the other side of a split")
+        samples.append(sample)
+    if faults:
+        raise InputError(f"the data has {len(faults)} fault{'s' * (len(faults) > 1)}:\n  " + "\n  ".join(faults))
+    return samples, contents
+
+
+def _start(samples: list[Sample]) -> list[list[float]] | None:
+    """Where these points lie in the region of a found face, so that the trained model can take over from the finder."""
+    finder, places = face_finder("fast"), []
+    training = [sample for sample in samples if sample.split == "train"]
+    for sample in training[:: max(1, len(training) // 40)]:
+        own = region_of(sample.points)
+        regions = [finder.model.region(face.points) for face in finder.find(read_image(sample.photo))]
+        if near := [region for region in regions if np.hypot(*(region - own)[:2]) < 0.6 * region[2]]:
+            places.append(move(region_to_crop(near[0], (1, 1)), sample.points))
+    return np.median(places, 0).round(4).tolist() if places else None

@@ -1,0 +1,54 @@
+"""Finding where a partly covered face lies in its photo."""
+
+import cv2
+import numpy as np
+
+from facespace.errors import InputError
+from facespace.geometry.align import chain, from_complex, move, similarity
+from facespace.geometry.resample import resize, size_of
+from facespace.geometry.schemes import scheme_for
+from facespace.identify.parts import PARTS, part_mask
+from facespace.landmarks.find import face_finder
+
+SURE = 0.85  # a confidence from which the landmarks alone place the face
+
+
+def likely_views(
+    image: np.ndarray, mean: np.ndarray, shape: np.ndarray, part: np.ndarray, masked: bool
+) -> list[np.ndarray]:
+    """Transforms that might bring the photo onto a frame, whose `mean` face has the points `shape`."""
+    finder = face_finder()
+    faces = finder.find(image)
+    faces = faces or finder.confirm(image, finder.finder.regions(image, max(16, max(image.shape) / 12), 0.05)[:4], 0.1)
+    views = []
+    if faces and len(faces[0].points) == len(shape):
+        x, y = np.rint(shape).astype(int).clip(0, np.subtract(size_of(part), 1)).T
+        trusted = part[y, x] if part[y, x].sum() >= 25 else slice(None)  # a mouth or nose alone fixes the scale badly
+        views.append(similarity(faces[0].points[trusted], shape[trusted]))
+        if faces[0].confidence >= SURE:
+            return views
+    if part.all() and masked:  # a mask does not say which part it shows
+        names = [name for name in PARTS if scheme_for(len(shape)).parts or name not in ("eyes", "nose", "mouth")]
+        return views + [
+            v for name in names for v in _by_template(image, mean, part_mask([name], size_of(part), shape), 2)
+        ]
+    if part.all() and not faces:
+        raise InputError("no face found; if only part of one shows, name that part")
+    return views + _by_template(image, mean, part, 5)
+
+
+def _by_template(image: np.ndarray, mean: np.ndarray, part: np.ndarray, count: int) -> list[np.ndarray]:
+    """The transforms under which the photo looks most like that part of the mean face, trying every scale."""
+    left, top, width, height = cv2.boundingRect(part.astype(np.uint8))
+    left, top, width, height = left + width // 10, top + height // 10, width * 8 // 10, height * 8 // 10
+    template, shrink = resize(cv2.cvtColor(mean[top : top + height, left : left + width], cv2.COLOR_RGB2GRAY), 0.5)
+    grey, found = resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), min(1, 800 / max(image.shape))), []
+    filling = max(np.divide(template.shape, grey[0].shape))
+    for factor in np.geomspace(filling * 1.01, 1.3 * part.shape[1] * 4 / max(grey[0].shape), 40):
+        level, matrix = resize(grey[0], max(factor, filling * 1.01))
+        _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(level, template, cv2.TM_CCOEFF_NORMED))
+        onto_frame = from_complex(
+            1 / shrink[0, 0], complex(left, top) - complex(*move(shrink, np.zeros(2)) + (x, y)) / shrink[0, 0]
+        )
+        found.append((score, chain(chain(grey[1], matrix), onto_frame)))
+    return [view for _, view in sorted(found, key=lambda pair: -pair[0])[:count]]

@@ -1,0 +1,118 @@
+import os
+import shutil
+import sys
+from pathlib import Path
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import settings
+
+import facespace as fs
+from facespace.cli.main import main
+from facespace.datasets import bundled
+from facespace.datasets.fetch import choose_variant, fetch
+from facespace.datasets.sources import SOURCES
+from facespace.datasets.synthetic import photograph
+from facespace.datasets.synthetic_photo import Person
+from facespace.datasets.synthetic_shape import Head
+
+settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
+settings.load_profile("quick")
+
+# Only the `real` fixture may see the mirror; every other test must pass without it.
+MIRROR = os.environ.pop("FACESPACE_MIRROR", None)
+MIRROR = MIRROR and str(Path(MIRROR).resolve())
+os.environ.pop("MLFLOW_TRACKING_URI", None)
+os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+
+
+@pytest.fixture(scope="session")
+def real(tmp_path_factory):
+    """Fetches a real data set by name."""
+    if not MIRROR:
+        pytest.skip("FACESPACE_MIRROR is not set")
+    root = tmp_path_factory.mktemp("real")
+
+    def folder(name):
+        if not (root / name).exists():
+            with pytest.MonkeyPatch.context() as patch:
+                patch.setenv("FACESPACE_MIRROR", MIRROR)
+                variant = choose_variant(name, "auto")
+                fetch(SOURCES[name][variant], variant, root / name)
+        return root / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def portraits():
+    """Two real photos, each as (image, points)."""
+    return [(image, fs.find_faces(image)[0].points) for image in bundled.portraits().values()]
+
+
+@pytest.fixture(scope="session")
+def drawn():
+    """Draws person number `who` as (image, points)."""
+
+    def draw(who, smile=0.0, size=(160, 200), face=90, scheme="ibug68", shot=0):
+        person, camera = Person.random(np.random.default_rng(who)), np.random.default_rng([who, shot])
+        return photograph(camera, person, Head(person.build, smile), scheme, size, face, 0.6)
+
+    return draw
+
+
+@pytest.fixture
+def save_faces(drawn):
+    """Fills a folder with drawn people and their .pts files."""
+
+    def save(folder, people, **how):
+        for who in people:
+            image, points = drawn(who, **how)
+            fs.write_image(Path(folder, f"{who}.png"), image)
+            fs.write_points(Path(folder, f"{who}.pts"), points)
+
+    return save
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Runs the command in an empty folder, and checks its exit status."""
+    monkeypatch.chdir(tmp_path)
+
+    def command(*arguments, status=0):
+        words = arguments[0].split() + [str(argument) for argument in arguments[1:]]
+        monkeypatch.setattr(sys, "argv", ["facespace", *words])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        out, err = capsys.readouterr()
+        assert ended.value.code == status, err
+        return SimpleNamespace(out=out, err=err)
+
+    return command
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    if not (chromium := shutil.which("chromium")):
+        pytest.skip("chromium is not on the PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def open_page(browser):
+    """Opens a file in Chromium. The test fails if the page throws or asks for anything outside itself."""
+    page, faults = browser.new_page(viewport={"width": 1280, "height": 900}), []
+    page.on("pageerror", lambda error: faults.append(error))
+    page.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
+
+    def visit(path):
+        page.goto(Path(path).resolve().as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert not faults

@@ -1,0 +1,93 @@
+import numpy as np
+import pytest
+
+import facespace as fs
+from facespace.datasets import bundled
+from facespace.datasets.readers import read_w300
+from facespace.geometry.align import bounds
+from facespace.geometry.resample import resize
+from facespace.geometry.scores import face_scale, nme
+from facespace.landmarks import shipped
+from facespace.landmarks.evaluation import assess, overall
+from facespace.landmarks.find import face_finder
+from facespace.landmarks.hardships import HARDSHIPS
+from facespace.landmarks.tracking import STILL
+from facespace.landmarks.yunet import FILE, Yunet
+from facespace.parallel import in_parallel
+
+
+def error(points, truth):
+    return nme(points, truth, face_scale(truth, fs.load_scheme("ibug68")))
+
+
+@pytest.mark.parametrize("model", shipped.LANDMARK_MODELS)
+def test_the_astronauts_eyes(portraits, model):
+    (face,) = fs.find_faces(portraits[0][0], model)
+    assert fs.load_scheme("ibug68").eyes(face.points) == pytest.approx(np.array([(203.5, 101), (246.5, 103.5)]), abs=2)
+    assert face.confidence > 0.85 and face.box.shape == (4,)
+
+
+@pytest.mark.parametrize("hardship", HARDSHIPS)
+def test_harder_photos(portraits, hardship):
+    image, truth = HARDSHIPS[hardship](*portraits[1])
+    assert error(fs.find_faces(image)[0].points, truth) < 6
+
+
+@pytest.mark.parametrize("model", shipped.LANDMARK_MODELS)
+def test_no_faces_in_face_free_pictures(model):
+    assert [name for name, image in bundled.face_free().items() if fs.find_faces(image, model)] == []
+
+
+@pytest.mark.parametrize("shape", [(1, 1, 3), (3, 900, 3), (40, 40)])
+def test_odd_sizes(shape):
+    assert fs.find_faces(np.zeros(shape, np.uint8)) == []
+
+
+def test_every_face_largest_first(portraits):
+    faces = fs.find_faces(np.hstack([portraits[0][0], portraits[1][0][:512]]))
+    assert [
+        error(f.points, t) < 2 for f, t in zip(faces, (portraits[1][1] + (512, 0), portraits[0][1]), strict=True)
+    ] == [True] * 2
+
+
+def test_a_48_megapixel_photo(portraits):
+    image, matrix = resize(portraits[0][0][:384], 8000 / 512)
+    assert error(fs.find_faces(image)[0].points, portraits[0][1] * matrix[0, 0] + matrix[:, 2]) < 1.5
+
+
+def test_the_box_hardly_matters_and_a_wrong_one_has_low_confidence(portraits):
+    image, points = portraits[0]
+    loose, wrong = fs.find_faces(image, boxes=[bounds(points) + (-15, -25, 8, 5), (350, 350, 450, 450)])
+    assert error(loose.points, points) < 1 and wrong.confidence < 0.3
+    with pytest.raises(fs.InputError, match="left, top, right, bottom"):
+        fs.find_faces(image, boxes=[(9, 9, 2, 20)])
+
+
+def test_tracking_steadies_a_still_face_and_keeps_up_with_a_moving_one(portraits):
+    (image, points), random, tracker = portraits[0], np.random.default_rng(0), fs.Tracker("fast")
+    noisy = [(image + random.normal(0, 8, image.shape)).clip(0, 255).astype(np.uint8) for _ in range(12)]
+    tracked = np.array([tracker.update(frame)[1].points for frame in noisy])
+    alone = np.array([tracker.finder.model.once(frame, tracker.finder.model.region(points))[0] for frame in noisy])
+    assert np.abs(np.diff(tracked, axis=0)).mean() < 0.6 * np.abs(np.diff(alone, axis=0)).mean()
+    for shift in range(6, 60, 6):
+        lag = (tracked[-1] + (shift, 0) - tracker.update(np.roll(noisy[-1], shift, 1))[1].points).mean(0)
+        assert np.abs(lag).max() < STILL / 2 * np.ptp(points[:, 0])
+    assert tracker.update(np.zeros_like(image)) == {}
+
+
+def test_the_weights_fit_their_budget():
+    assert sum(path.stat().st_size for path in shipped.FOLDER.iterdir()) < 35e6
+
+
+@pytest.mark.parametrize(("model", "limit"), [("accurate", 3.3), ("fast", 3.7)])
+def test_accuracy_on_real_validation_faces(real, model, limit):
+    samples, finder = [s for s in read_w300(real("w300"), 0.05) if s.split == "val"], face_finder(model, threads=1)
+    outcomes = list(in_parallel(lambda s: assess(finder, fs.read_image(s.photo), s.points), samples))
+    scores = overall(outcomes, finder.model.scheme)["whole photo"]
+    assert scores["nme"] < limit and scores["found_percent"] > 98
+
+
+def test_yunet_finds_the_same_face(real, portraits):
+    image, points = portraits[0]
+    (face,) = face_finder().confirm(image, Yunet(real("yunet") / FILE).regions(image))
+    assert error(face.points, points) < 1
