@@ -114,10 +114,9 @@ def _read_text(path: Path) -> pd.DataFrame:
     for row in reader:
         if len(row) > width and any(map(str.strip, row[width:])) and any(len(above) >= width for above in rows[:50]):
             raise InputError(f"line {reader.line_num} has {len(row)} cells where most lines have {width}")
-        rows.append(
-            row if len(row) <= width else [separator.join(row)] if any(map(str.strip, row[width:])) else row[:width]
-        )
-    table = _below_header(pd.DataFrame(rows, dtype="str").fillna("").apply(lambda cells: cells.str.strip()))
+        title = any(map(str.strip, row[width:]))  # one with more separators than the table has
+        rows.append((([separator.join(row)] if title else row) + [""] * width)[:width])
+    table = _below_header(pd.DataFrame(rows, dtype="str").apply(lambda cells: cells.str.strip()))
     table.attrs["separator"] = separator
     return table
 
@@ -137,20 +136,22 @@ def _separator(text: str) -> tuple[str, int]:
 
 
 def _below_header(cells: pd.DataFrame) -> pd.DataFrame:
-    """Name the columns by the first row that is about as full as the table. Empty cells hold ""."""
+    """Name the columns by the first row that fills those which most rows fill. Empty cells hold ""."""
     filled = (cells != "").to_numpy()
-    cells, counts = cells.loc[filled.any(1), filled.any(0)], filled.sum(1)[filled.any(1)]
+    cells = cells.loc[filled.any(1), filled.any(0)]
     if cells.empty:
         raise InputError("the table has no rows")
-    fullest = counts[:200].max()
-    start = int(np.argmax(counts >= max(min(2, fullest), fullest - 1 - fullest // 10)))
+    top = (cells[:200] != "").to_numpy()
+    usual = top[:, 1:][
+        :, top[top.sum(1) > 1, 1:].sum(0) > 0.5 * (top.sum(1) > 1).sum()
+    ]  # row names may have no heading
+    start = int(np.argmax((top.sum(1) >= min(2, top.shape[1])) & ((~usual).sum(1) <= usual.shape[1] // 10)))
     notes = [f"Passed over a line above the header: {_joined(cells.iloc[row])!r}." for row in range(start)]
     header, body = [str(cell) for cell in cells.iloc[start]], cells.iloc[start + 1 :]
     if _is_data(header):
         notes.append("The first row holds only numbers, so it is taken as data.")
         header, body = [""] * len(header), cells.iloc[start:]
-    repeated = (body.iloc[:, 0] == header[0]).to_numpy() if any(header) else np.zeros(len(body), bool)
-    repeated = repeated.copy()
+    repeated = np.array(body.iloc[:, 0] == header[0])
     repeated[repeated] = (body[repeated] == header).all(axis=1)
     notes += ["Passed over a repeat of the header."] * bool(repeated.any())
     table = body[~repeated].set_axis(_distinct(header), axis=1).reset_index(drop=True)

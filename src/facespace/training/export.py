@@ -40,7 +40,7 @@ def export_onnx(
             (examples[:1],),
             graph,  # type: ignore[arg-type]
             input_names=["image"],
-            output_names=outputs,
+            output_names=list(outputs),
             dynamic_axes=axes,
             do_constant_folding=False,
             opset_version=18,
@@ -83,6 +83,6 @@ def start_from(network: nn.Module, path: Path) -> None:
     """Take an exported network's backbone, and its head too if it has as many points."""
     weights, own = read_weights(path), dict(network.named_parameters())
     misfits = {name for name, value in own.items() if name not in weights or weights[name].shape != value.shape}
-    if any(name.startswith("backbone") for name in misfits):
+    if any(name.startswith("backbone") for name in misfits | (weights.keys() - network.state_dict().keys())):
         raise InputError(f"{path}: its backbone is not the one that `network.backbone` describes")
     network.load_state_dict({k: v for k, v in weights.items() if k.startswith("backbone") or not misfits}, strict=False)

@@ -84,9 +84,6 @@ class Learner(pl.LightningModule):
         if self.trainer.is_global_zero:
             self.on_epoch(self.history[-1])
 
-    def on_train_end(self) -> None:
-        self.final = self.score("val") | (self.score("test") if len(self.samples.cache.rows("test")) else {})
-
     @torch.no_grad()
     def score(self, split: str) -> dict[str, float]:
         """Mean errors over a split. Each process takes its own share, unpadded, so every sample counts once."""

@@ -144,4 +144,5 @@ def _fit(learner: Learner, config: dict[str, Any], checkpoint: Path) -> dict[str
     # A debugging aid that `deterministic` turns on, and that slows every allocation.
     torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
     trainer.fit(learner, ckpt_path=checkpoint if checkpoint.exists() else None)
-    return learner.final
+    learner.to(trainer.strategy.root_device)  # Lightning has moved it back to the CPU
+    return learner.score("val") | (learner.score("test") if len(learner.samples.cache.rows("test")) else {})
