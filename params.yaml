@@ -17,10 +17,10 @@ nose:
   batch: 16
   bf16: false
   optimizer:
-    lr: 0.003
+    lr: 0.006
     weight_decay: 0.05
     schedule: linear
-    muon: false
+    muon: true
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -71,10 +71,10 @@ points58:
   batch: 16
   bf16: false
   optimizer:
-    lr: 0.003
+    lr: 0.006
     weight_decay: 0.05
     schedule: linear
-    muon: false
+    muon: true
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -450,4 +450,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-983e26dc23930059440c
+conf_digest: conf-993d0026e32e2120f960

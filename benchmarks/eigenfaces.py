@@ -31,5 +31,8 @@ def run() -> None:
     for count in (5000, 50_000):
         process(f"eigenfaces, {count:,} streamed at 100x100x3", "Python", "-c", STREAM.format(count=count))
     for count in (200, 2000):
-        command(f"eigenfaces fit, {count} photos", f"eigenfaces fit {folder_of(f'f{count}', count, faces, True)} --out m.npz")
+        command(
+            f"eigenfaces fit, {count} photos",
+            f"eigenfaces fit {folder_of(f'f{count}', count, faces, True)} --out m.npz",
+        )
     command("eigenfaces reconstruct", "eigenfaces reconstruct m.npz f200/0.jpg --out r.png")

@@ -39,7 +39,10 @@ def run() -> None:
     command("landmarks, one photo", "landmarks one.jpg --out out", rounds=5)
     command("landmarks, a 48-megapixel photo", "landmarks large.jpg --out out")
     for count in (30, 300):
-        command(f"landmarks, {count} photos", f"landmarks {folder_of(f'p{count}', count, portraits((640, 480)), False)} --out o")
+        command(
+            f"landmarks, {count} photos",
+            f"landmarks {folder_of(f'p{count}', count, portraits((640, 480)), False)} --out o",
+        )
         write_video(f"{count}.mp4", (frames[k % 40] for k in range(3 * count)))
         command(f"landmarks, {3 * count} frames, `fast`", f"landmarks {count}.mp4 --model fast --out out")
     for count in (10, 100):

@@ -42,8 +42,14 @@ def run() -> None:
         command(f"morph, {frames} frames of 1080p MP4", f"morph pair --out m.mp4 --frames {frames}")
     faces = [drawn(who) for who in range(40)]
     for count in (400, 4000):
-        race(f"average, {count} faces of 250x300", partial(fs.average, *zip(*faces * (count // 40), strict=True)), rounds=1)
-        command(f"average, {count} with landmark files", f"average {folder_of(f'a{count}', count, faces, True)} --out a.png")
+        race(
+            f"average, {count} faces of 250x300",
+            partial(fs.average, *zip(*faces * (count // 40), strict=True)),
+            rounds=1,
+        )
+        command(
+            f"average, {count} with landmark files", f"average {folder_of(f'a{count}', count, faces, True)} --out a.png"
+        )
     command("average, 400 by detection", "average a400 --detect --out a.png")
     for count in (40, 400):
         folder = folder_of(f"t{count}", count, faces, True)

@@ -18,7 +18,7 @@ SIZE = (320, 400)
 
 
 def add_morph(section: Section, name: str, faces: list[tuple[np.ndarray, np.ndarray]], note: str, real: bool) -> None:
-    onto = framed(faces[0][1], SIZE, 2.0)
+    onto = framed(faces[0][1], SIZE, 1.8)
     a, b = (place(*face, onto, SIZE, "procrustes") for face in faces)
     morph, synthetic = Morph(*a, *b), section.synthetic and not real
     images = [morph.frame(0), morph.frame(0.5), morph.frame(1)]

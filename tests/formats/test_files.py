@@ -77,7 +77,7 @@ COCO = {"images": [{"id": 7, "file_name": "a.png"}], "annotations": [{"image_id"
 LISTINGS = {
     "l.xml": "<dataset><images><image file='a.png'><box><part name='10' x='3' y='4'/><part name='9' x='1' y='2'/></box></image></images></dataset>",  # noqa: E501
     "l.json": json.dumps(COCO),
-    "wide.csv": "Image,X0,Y0,X1,Y1\na.png,1,2,3,4",
+    "wide.csv": "Image,X10,Y10,X9,Y9\na.png,3,4,1,2",
     "long.csv": "file;point;x;y\na.png;1;3;4\na.png;0;1,0;2",
 }
 

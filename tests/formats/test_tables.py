@@ -16,6 +16,7 @@ SPELLINGS = [
     "\ufeffname;price;open\r\n007;1.234,5;YES\r\n\r\nNA;-2;No\r\n;;\r\n東京, 港区;NA;yes\r\n",
     'Shops, 2026\n\nname,price,open\n007,"1,234.50",TRUE\nNA,(2),FALSE\n"東京, 港区",#N/A,TRUE\n',
     "Shops\t\t\t\nname\tprice\topen\t\n007\t1 234,5 €\t1\t\nNA\t\u22122 €\t0\t\n東京, 港区\t-\t1\t\n",
+    '```\nname,price,open\n,(USD),\n007,１２３４.５,t\nNA,-2,f\n"東京, 港区",,t\nTotal,1232.5,\nSource: ours\n',  # noqa: RUF001
     "sep=;\nname; price ;open\n007; 1'234.5 ;y\nname; price ;open\nNA;-2e0;n\n東京, 港区;n/a;y",
 ]
 

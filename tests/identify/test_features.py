@@ -30,6 +30,7 @@ def test_the_worked_example(gallery):
     assert gallery.match(TABLE.loc["laura"].to_dict()) == [("laura", 1), ("mary", 0.25), ("sarah", 0.125)]
     assert gallery.match({"eye": 3, "chin": 0, "ear": 4}) == []
     assert gallery.match({"Eye": "4"}, top=1) == [("mary", 0.125)]
+    assert gallery.match({"eye": "4,0e0"}) == gallery.match({"eye": 4})
     with pytest.raises(fs.InputError, match="'tail'; choose from eye, ear, nose"):
         gallery.match({"tail": 1})
 

@@ -74,7 +74,8 @@ class Drawing:
         if columns.reduced:
             shown = inputs = spread * self.inputs.std(0).clip(0.25)
         else:
-            shown = (columns.centre + spread * columns.scale).clip(*columns.extent)
+            centre = np.where(np.abs(columns.centre) < 1e-9 * columns.scale, 0, columns.centre)  # not 1e-18
+            shown = (centre + spread * columns.scale).clip(*columns.extent)
             inputs = inputs_for(columns, self.mapping, shown)
         return [
             {

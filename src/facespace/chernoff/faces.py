@@ -114,6 +114,8 @@ class ChernoffFaces:
 
 
 def _column_of_names(table: pd.DataFrame, decimal: str | None) -> str | None:
-    """The first column, if it is text that tells the rows apart."""
-    first = table.iloc[:, :1]
-    return first.columns[0] if first.size and first.iloc[:, 0].is_unique and not numbers_in(first, decimal) else None
+    """A column called `name` or `label`, or else the first, if it is text that tells the rows apart."""
+    for name in [*(name for name in table.columns if name.casefold() in ("name", "label")), *table.columns[:1]]:
+        if table[name].is_unique and not numbers_in(table[[name]], decimal):
+            return name
+    return None

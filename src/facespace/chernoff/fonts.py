@@ -1,5 +1,6 @@
 """Choosing a font that has a label's letters."""
 
+import warnings
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -24,9 +25,12 @@ def _installed() -> list[str]:
     return sorted(findSystemFonts(), key=lambda path: ("bold" in path.lower(), "sans" not in path.lower(), path))
 
 
-def font_for(text: str) -> str | None:
+def font_for(text: str) -> str:
     """The file of matplotlib's own font, or of an installed one, that can write `text`."""
     letters = set(map(ord, text))
     if text.isascii() or letters <= _letters(DEFAULT):
         return DEFAULT
-    return next((font for font in _installed() if letters <= _letters(font)), None)
+    if found := next((font for font in _installed() if letters <= _letters(font)), None):
+        return found
+    warnings.warn("no installed font has all the letters of some labels; SVG and HTML keep them", stacklevel=1)
+    return DEFAULT

@@ -13,7 +13,6 @@ from PIL import Image, ImageDraw, ImageFont
 from facespace.chernoff.fonts import font_for
 from facespace.chernoff.sheet import FONT_SIZE, Sheet
 from facespace.chernoff.strokes import INK, pen, rgb
-from facespace.errors import InputError
 from facespace.formats.files import staged
 from facespace.formats.images import check_size
 
@@ -21,12 +20,6 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LINE_WIDTH = 1.2
-
-
-def _font_file(text: str) -> str:
-    if font := font_for(text):
-        return font
-    raise InputError(f"no installed font has the letters of {text!r}; install one, or write SVG or HTML")
 
 
 @cache
@@ -46,7 +39,7 @@ def to_image(sheet: Sheet) -> np.ndarray:
             if stroke.outlined:
                 cv2.polylines(page, outline, stroke.fill is not None, ink, 1, cv2.LINE_AA, 4)
     for text in sheet.texts:
-        font = _font(_font_file(text.text))
+        font = _font(font_for(text.text))
         reach = FONT_SIZE * (len(text.text) + 1) * 3 // 4
         left, top = max(0, round(text.x) - reach * (not text.left)), max(0, round(text.y) - FONT_SIZE)
         area = page[top : top + 2 * FONT_SIZE, left : left + 2 * reach]
@@ -116,7 +109,7 @@ def draw_sheet(sheet: Sheet, axis: "Axes") -> None:
     points = 72 / axis.figure.dpi * min(box.width / width, box.height / height)  # in one of the sheet's pixels
     draw_curves(axis, np.array(sheet.curves), sheet.colours, LINE_WIDTH * points)
     for t in sheet.texts:
-        font = FontProperties(fname=_font_file(t.text), size=FONT_SIZE * points)
+        font = FontProperties(fname=font_for(t.text), size=FONT_SIZE * points)
         axis.text(
             t.x, t.y, t.text, c=t.colour, font=font, ha="left" if t.left else "center", va="center", parse_math=False
         )

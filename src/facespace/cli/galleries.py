@@ -10,7 +10,7 @@ from facespace.cli import options
 from facespace.cli.batch import Batch, check_outputs, tell
 from facespace.errors import InputError, blame
 from facespace.formats import saved
-from facespace.identify import features
+from facespace.identify import FEATURE_KIND, PHOTO_KIND, features
 
 if TYPE_CHECKING:
     from facespace.identify.photos import Match, PhotoGallery
@@ -47,13 +47,13 @@ def enrol_folder(folder: Path, as_is: bool, detect: bool, pick: list[str] | None
 
 def match_features(path: Path, query: Sequence[str], top: int) -> None:
     """Print the best objects for `eye=4` or `eye=4@2` items."""
-    header, arrays = saved.load(path, features.KIND, "a photo gallery")
+    header, arrays = saved.load(path, FEATURE_KIND, PHOTO_KIND)
     wanted: dict[str, dict[str, float]] = {}
     for name, _, rest in (item.partition("=") for item in query):
         value, _, weight = rest.partition("@")
         wanted.setdefault(name, {})[value] = options.number(weight or "1", f"the weight of {name}")
     with blame(path):
-        if header["kind"] == features.KIND:
+        if header["kind"] == FEATURE_KIND:
             gallery = features.FeatureGallery.from_arrays(header, arrays)
         else:
             from facespace.identify.photos import PhotoGallery

@@ -1,6 +1,8 @@
 """The `facespace` command."""
 
+import io
 import sys
+import warnings
 
 import typer
 
@@ -35,6 +37,9 @@ app.add_typer(identify.app, name="identify")
 
 def main() -> None:
     """Run the command. A user's mistake ends it with a message and status 1."""
+    warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail
     try:
         app()
     except (InputError, OSError) as error:

@@ -55,13 +55,15 @@ def _open(path: Path) -> Image.Image:
         pillow_heif.register_heif_opener()
     try:
         photo = Image.open(path)
-        if photo.width * photo.height > MAX_PIXELS:
-            photo.close()
-            raise Image.DecompressionBombError
     except UnidentifiedImageError:
         raise InputError("not an image, or a damaged one") from None
     except Image.DecompressionBombError:
         raise InputError(f"the image is over the limit of {MAX_PIXELS // 10**6} megapixels") from None
+    try:
+        check_size(photo.size)
+    except InputError:
+        photo.close()
+        raise
     return photo
 
 

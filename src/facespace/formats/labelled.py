@@ -98,7 +98,8 @@ def _table(path: Path) -> Iterator[Record]:
     table = read_table(path).rename(columns=str.casefold)
     numbers = numbers_in(table)
     name = next((column for column in table.columns if column not in numbers), None)
-    xs, ys = ([c for c in table.columns if re.search(rf"(^|[^a-z]){axis}($|[^a-z])", c)] for axis in "xy")
+    by_number = sorted(table.columns, key=lambda column: int("0" + re.sub(r"\D", "", column)))
+    xs, ys = ([c for c in by_number if re.search(rf"(^|[^a-z]){axis}($|[^a-z])", c)] for axis in "xy")
     if name is None or not xs or len(xs) != len(ys) or not {*xs, *ys} <= numbers.keys():
         raise InputError(
             "the table needs a column of image names, and columns of numbers named x, y or x0, y0, x1, ..."

@@ -25,9 +25,13 @@ def _tidy(cells: pd.Series) -> pd.Series:
     """Text without currency signs, per cent signs, or spaces and apostrophes between thousands."""
     text = cells.astype("str").str.strip().str.lower()
     if text.str.contains(r"[^0-9.,e+-]").any():
-        text = text.str.replace("\u2212", "-").str.replace('\\s*[%$€£¥]\\s*|^\'|^="|"$', "", regex=True)
+        text = (
+            text.str.normalize("NFKC")
+            .str.replace("\u2212", "-")
+            .str.replace('\\s*[%$€£¥]\\s*|^\'|^="|"$', "", regex=True)
+        )
         for _ in range(2):
-            text = text.str.replace("(\\d)[ '\u2019\u00a0\u202f\u2009](\\d{3})", r"\1\2", regex=True)
+            text = text.str.replace("(\\d)[ '\u2019](\\d{3})", r"\1\2", regex=True)
         text = text.str.strip().str.replace(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", regex=True)
     return text
 

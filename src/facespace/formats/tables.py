@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -151,12 +152,30 @@ def _below_header(cells: pd.DataFrame) -> pd.DataFrame:
     if _is_data(header):
         notes.append("The first row holds only numbers, so it is taken as data.")
         header, body = [""] * len(header), cells.iloc[start:]
-    repeated = np.array(body.iloc[:, 0] == header[0])
-    repeated[repeated] = (body[repeated] == header).all(axis=1)
-    notes += ["Passed over a repeat of the header."] * bool(repeated.any())
-    table = body[~repeated].set_axis(_distinct(header), axis=1).reset_index(drop=True)
+    asides = _asides(body, header)
+    notes += [f"Passed over {what}: {_joined(body.iloc[row])!r}." for row, what in sorted(asides.items())]
+    table = body.drop(body.index[list(asides)]).set_axis(_distinct(header), axis=1).reset_index(drop=True)
     table.attrs["notes"] = notes
     return table
+
+
+def _asides(body: pd.DataFrame, header: list[str]) -> dict[int, str]:
+    """The rows under a header that are not data, by position, with what each is."""
+    like_header = np.flatnonzero(body.iloc[:, 0] == header[0]) if any(header) else np.empty(0, int)
+    found = dict.fromkeys(
+        like_header[(body.iloc[like_header] == header).all(axis=1)].tolist(), "a repeat of the header"
+    )
+    if len(body) > 2 and all(re.fullmatch(r"(\(\D.*\)|\[.*\]|-|%)?", str(cell)) for cell in body.iloc[0]):
+        found[0] = "a row of units"
+    for row in range(len(body) - 1, 1, -1):
+        first, *others = (str(cell) for cell in body.iloc[row])
+        if re.fullmatch(r"(grand )?totals?:?|sum:?", first, re.IGNORECASE):
+            found[row] = "a row of totals"
+        elif len(others) > 1 and not any(others):
+            found[row] = "a line below the table"
+        else:
+            break
+    return found
 
 
 def _joined(row: Iterable[Any]) -> str:

@@ -13,7 +13,7 @@ from facespace.geometry.resample import corners
 from facespace.geometry.spline import spline_field
 from facespace.parallel import share_out
 
-BAND_PIXELS = 40_000  # a band's maps stay in a core's cache
+BAND_PIXELS = 32_000  # a band stays in the cache, and OpenCV starts no threads of its own for so few
 
 
 class Warp:
@@ -50,12 +50,8 @@ class Warp:
 
     def apply(self, image: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """`image`, whose face has the points `source`, with that face in the shape `target`."""
-        start, end = self.vertices(source), self.vertices(target)
-
-        def draw(shift: np.ndarray, grid: np.ndarray, out: np.ndarray) -> None:
-            _sample(image, cv2.add(shift, grid), out)
-
-        return self._render(self._field(end, start - end), image, draw)
+        image, start, end = padded(image), self.vertices(source), self.vertices(target)
+        return self._render(self._field(end, start - end), image, lambda shift, grid: _sample(image, shift + grid))
 
     def blend(
         self, a: np.ndarray, points_a: np.ndarray, b: np.ndarray, points_b: np.ndarray, shape: float, colour: float
@@ -64,13 +60,13 @@ class Warp:
 
         One field serves both: a pixel lies that far along the line from its place in a to its place in b.
         """
-        start = self.vertices(points_a)
+        a, b, start = padded(a), padded(b), self.vertices(points_a)
         travel = self.vertices(points_b) - start
 
-        def draw(shift: np.ndarray, grid: np.ndarray, out: np.ndarray) -> None:
+        def draw(shift: np.ndarray, grid: np.ndarray) -> np.ndarray:
             from_a = _sample(a, cv2.scaleAdd(shift, -shape, grid))
             from_b = _sample(b, cv2.scaleAdd(shift, 1 - shape, grid))
-            cv2.addWeighted(from_a, 1 - colour, from_b, colour, 0, out)
+            return cv2.addWeighted(from_a, 1 - colour, from_b, colour, 0, from_a)
 
         return self._render(self._field(start + shape * travel, travel), a, draw)
 
@@ -78,19 +74,28 @@ class Warp:
         return spline_field(at, values, self.size) if self.smooth else mesh_field(at, values, self.edges, self.size)
 
     def _render(
-        self, field: Field, like: np.ndarray, draw: Callable[[np.ndarray, np.ndarray, np.ndarray], None]
+        self, field: Field, like: np.ndarray, draw: Callable[[np.ndarray, np.ndarray], np.ndarray]
     ) -> np.ndarray:
-        width, height = self.size
-        out, grid = np.empty((height, width, *like.shape[2:]), like.dtype), self._grid
+        (width, height), is_padded = self.size, like.shape[2:] == (4,)
+        out, grid = np.empty((height, width, *((3,) if is_padded else like.shape[2:])), like.dtype), self._grid
         step = max(1, BAND_PIXELS // width)
 
         def band(top: int) -> None:
             bottom = min(top + step, height)
-            draw(field(top, bottom), grid[top:bottom], out[top:bottom])
+            drawn = draw(field(top, bottom), grid[top:bottom])
+            if is_padded:
+                cv2.cvtColor(drawn, cv2.COLOR_RGBA2RGB, out[top:bottom])
+            else:
+                out[top:bottom] = drawn
 
         share_out(band, range(0, height, step))
         return out
 
 
-def _sample(image: np.ndarray, places: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-    return cv2.remap(image, places, None, cv2.INTER_LINEAR, out, cv2.BORDER_REPLICATE)
+def padded(image: np.ndarray) -> np.ndarray:
+    """An RGB image with a spare fourth channel, which OpenCV samples twice as fast. A `Warp` returns it as RGB."""
+    return cv2.cvtColor(image, cv2.COLOR_RGB2RGBA) if image.shape[2:] == (3,) else image
+
+
+def _sample(image: np.ndarray, places: np.ndarray) -> np.ndarray:
+    return cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

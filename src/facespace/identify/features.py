@@ -1,7 +1,11 @@
 """Identifying an object from some of its named features."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Hashable, Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -9,29 +13,33 @@ import numpy as np
 
 from facespace.errors import InputError, check_choice
 from facespace.formats import saved
+from facespace.identify import FEATURE_KIND
 from facespace.identify.ranking import ranked
 
 if TYPE_CHECKING:
     import pandas as pd
 
-KIND = "a feature gallery"
 Features = Mapping[str, Any]  # a value, or {value: weight}
 Index = dict[str, dict[str, tuple[np.ndarray, np.ndarray]]]  # feature -> value -> (rows, weights)
 
 
+@lru_cache(4096, typed=True)
 def _key(value: Hashable) -> str:
     """4, 4.0 and " 4" are one category, and so are "Blue" and "blue"."""
-    text = " ".join(str(value).split()).casefold()
-    whole, _, fraction = text.replace(",", ".").partition(".")
-    return whole if whole.lstrip("-").isdecimal() and fraction in ("0", "00") else text
+    text = " ".join(unicodedata.normalize("NFKC", str(value)).split()).casefold()
+    if re.fullmatch(r"[-+]?\d{1,20}([.,]\d{0,20})?(e[-+]?\d{1,2})?", text):
+        return f"{Decimal(text.replace(',', '.')).normalize():f}"
+    return text.rstrip(".") or text
 
 
 def _weighted(features: Features) -> dict[tuple[str, str], float]:
     found = {}
     for feature, values in features.items():
-        for value, weight in (values if isinstance(values, Mapping) else {values: 1.0}).items():
+        for value, weight in values.items() if isinstance(values, Mapping) else [(values, 1.0)]:
             if not isinstance(weight, int | float | np.number) or not 0 <= weight < math.inf:
                 raise InputError(f"the weight of {feature}={value} must be a number from 0 up, not {weight!r}")
+            if not isinstance(value, Hashable):
+                raise InputError(f"{feature} must be one value, or a dict of values and weights, not {value!r}")
             if value is not None and value == value:  # None and NaN mean unknown
                 found[_key(feature), _key(value)] = float(weight)
     return found
@@ -65,12 +73,13 @@ class FeatureGallery:
 
     @classmethod
     def from_table(cls, table: "pd.DataFrame", label: str | None = None) -> "FeatureGallery":
-        """One object a row, named by the column `label` or else the first. A column `eye weight` weighs `eye`."""
+        """One object a row, named by the column `label`, `name`, or else the first. `eye weight` weighs `eye`."""
         from facespace.formats.numbers import is_missing, numbers_in
         from facespace.formats.tables import as_table, find_column
 
         table = as_table(table if table.index.dtype.kind in "iu" else table.reset_index())
-        names = table[label := find_column(table.columns, label or table.columns[0])].astype("str")
+        usual = next((name for name in table.columns if _key(name) in ("name", "person", "label")), table.columns[0])
+        names = table[label := find_column(table.columns, label or usual)].astype("str")
         for fault, rows in (("has no name", names.isna() | (names == "")), ("repeats a name", names.duplicated())):
             if rows.any():
                 raise InputError(f"row {rows.argmax() + 1} {fault} in column {label!r}; --label picks another column")
@@ -128,9 +137,9 @@ class FeatureGallery:
     def save(self, path: str | Path) -> None:
         """Write an `.npz`."""
         header, arrays = self.to_arrays()
-        saved.save(path, KIND, header, **arrays)
+        saved.save(path, FEATURE_KIND, header, **arrays)
 
     @classmethod
     def load(cls, path: str | Path) -> "FeatureGallery":
         """Read what `save` wrote."""
-        return cls.from_arrays(*saved.load(path, KIND))
+        return cls.from_arrays(*saved.load(path, FEATURE_KIND))

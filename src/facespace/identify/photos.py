@@ -16,12 +16,12 @@ from facespace.formats.images import Photo, as_image, image_size, loaded, to_uin
 from facespace.geometry.align import as_points
 from facespace.geometry.pca import PCA
 from facespace.geometry.resample import resample, size_of
+from facespace.identify import PHOTO_KIND
 from facespace.identify.locating import likely_views
 from facespace.identify.parts import feature_types, measure, part_mask
 from facespace.identify.patches import Patches
 from facespace.parallel import in_parallel
 
-KIND = "a photo gallery"
 SIZE, MARGIN = (92, 112), 1.15
 MAX_PHOTOS = 10_000
 SHARPNESS = 6.0  # a few patches that match very well count for more than many that match a little
@@ -181,10 +181,10 @@ class PhotoGallery:
     def save(self, path: str | Path) -> None:
         """Write an `.npz`. It holds a small picture of each enrolled face."""
         arrays = {"pictures": self.pictures} | ({} if self.measures is None else {"measures": self.measures})
-        saved.save(path, KIND, {"names": self.names, "framing": self.framing.to_dict()}, **arrays)
+        saved.save(path, PHOTO_KIND, {"names": self.names, "framing": self.framing.to_dict()}, **arrays)
 
     @classmethod
     def load(cls, path: str | Path) -> "PhotoGallery":
         """Read what `save` wrote."""
-        header, arrays = saved.load(path, KIND)
+        header, arrays = saved.load(path, PHOTO_KIND)
         return cls(arrays["pictures"], header["names"], Framing.from_dict(header["framing"]), arrays.get("measures"))

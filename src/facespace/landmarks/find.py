@@ -26,8 +26,9 @@ class FaceFinder:
     def __init__(self, model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None):
         self.model = LandmarkModel(model_path(model), threads)
         self.finder = Yunet() if detector == "yunet" else Finder(FINDER if detector == "small" else detector, threads)
-        # A network of another scheme has seen few faces and frames them its own way, so a shipped one goes first.
-        self.scout = self.model if self.model.scheme.name == "ibug68" else LandmarkModel(model_path("fast"), threads)
+        # A user's network has seen few faces and frames them its own way, so a shipped one confirms each find first.
+        own = self.model.header["source"]["variant"] == "own" or self.model.scheme.name != "ibug68"
+        self.scout = LandmarkModel(model_path("fast"), threads) if own else self.model
 
     def find(self, image: np.ndarray, boxes: ArrayLike | None = None, min_face: float | None = None) -> list[Face]:
         """See `find_faces`."""

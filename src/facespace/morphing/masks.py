@@ -27,10 +27,15 @@ def face_mask(
     outline = centre + np.column_stack([(right - left) * np.cos(turn), (bottom - top) * np.sin(turn)]) / 2
     if kind == "outline":
         outline = np.vstack([points, outline[outline[:, 1] < points[:, 1].min()]])
-    hull = cv2.convexHull(np.rint(16 * (centre + grow * (outline - centre))).astype(np.int32))
+    hull = cv2.convexHull((centre + grow * (outline - centre)).astype(np.float32))
+    return polygon_mask(hull[:, 0], size, feather * side)
+
+
+def polygon_mask(corners: np.ndarray, size: tuple[int, int], feather: float) -> np.ndarray:
+    """The inside of a polygon, with an edge that is soft over about `feather` pixels each way."""
     mask = np.zeros(size[::-1], np.uint8)
-    cv2.fillConvexPoly(mask, hull, 255, cv2.LINE_AA, 4)
-    if radius := min(round(feather * side), (min(size) - 1) // 2):
+    cv2.fillPoly(mask, [np.rint(16 * corners).astype(np.int32)], 255, cv2.LINE_AA, 4)
+    if radius := min(round(feather), (min(size) - 1) // 2):
         mask = cv2.blur(cv2.blur(mask, (radius | 1,) * 2), (radius | 1,) * 2)
     return mask / np.float32(255)
 

@@ -10,7 +10,7 @@ from facespace.formats.images import as_image
 from facespace.geometry.align import as_points
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme
-from facespace.geometry.warp import Warp
+from facespace.geometry.warp import Warp, padded
 from facespace.morphing.masks import face_mask, lay_over
 from facespace.morphing.placing import place
 
@@ -39,6 +39,7 @@ class Morph:
         image_b, points_b = place(as_image(image_b), as_points(points_b, points_a), points_a, size, align, scheme)
         self.images, self.points, self.face_only = (image_a, image_b), (points_a, points_b), face_only
         self.warp = Warp((points_a + points_b) / 2, size, smooth)
+        self._padded = padded(image_a), padded(image_b)
 
     def shape(self, amount: float) -> np.ndarray:
         """The points `(N, 2)` of `frame(amount)`."""
@@ -52,7 +53,7 @@ class Morph:
         colour = min(max(shape, 0), 1) if colour is None else colour
         if not math.isfinite(shape + colour):
             raise InputError(f"shape and colour must be finite, not {shape} and {colour}")
-        (a, b), (points_a, points_b) = self.images, self.points
+        (a, b), (points_a, points_b) = self._padded, self.points
         mixed = self.warp.blend(a, points_a, b, points_b, shape, colour)
         if not self.face_only:
             return mixed

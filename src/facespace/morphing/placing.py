@@ -3,14 +3,16 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
 from facespace.errors import check_choice
 from facespace.formats.images import check_size
 from facespace.geometry.align import from_complex, mean_shape, move, similarity
 from facespace.geometry.regions import region_of, region_to_crop
-from facespace.geometry.resample import resample, size_of
+from facespace.geometry.resample import corners, resample, resize, size_of
 from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.morphing.masks import lay_over, polygon_mask
 
 ALIGNMENTS = ("procrustes", "eyes", "none")
 Size = tuple[int, int]
@@ -50,7 +52,20 @@ def place(
     matrix = placement(points, size_of(image), onto, size, align, scheme)
     if size_of(image) == size and np.abs(matrix - np.eye(2, 3)).max() < 1e-9:
         return Portrait(image, points)
-    return Portrait(resample(image, matrix, size), move(matrix, points))
+    return Portrait(
+        _soften_beyond(resample(image, matrix, size), move(matrix, corners(size_of(image)))), move(matrix, points)
+    )
+
+
+def _soften_beyond(image: np.ndarray, outline: np.ndarray) -> np.ndarray:
+    """Past a photo's `outline` its edge is repeated, in streaks; where that shows much, it is blurred."""
+    size = size_of(image)
+    covered, _ = cv2.intersectConvexConvex(outline.astype(np.float32), corners(size).astype(np.float32))
+    if covered > 0.95 * size[0] * size[1]:
+        return image
+    small = cv2.GaussianBlur(resize(image, 64 / max(size))[0], (0, 0), 2)
+    inside = (2 * polygon_mask(outline, size, 0.02 * max(size))).clip(0, 1)
+    return lay_over(image, cv2.resize(small, size), inside)
 
 
 def framed(shape: np.ndarray, size: Size, margin: float = 1.75) -> np.ndarray:

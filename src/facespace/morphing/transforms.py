@@ -8,7 +8,8 @@ from facespace.geometry.align import align, as_points
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme, scheme_for
 from facespace.geometry.warp import Warp
-from facespace.morphing.masks import face_mask
+from facespace.morphing.luminance import luminance
+from facespace.morphing.masks import face_mask, lay_over, polygon_mask
 from facespace.morphing.morph import Morph
 from facespace.morphing.placing import Portrait, place
 
@@ -53,4 +54,21 @@ class Transform:
                 warp.apply(*place(*mean, moved, size, "procrustes"), moved) for mean in (self.source, self.target)
             )
             result = add_change(result, cv2.addWeighted(after, colour, before, -colour, 0, dtype=cv2.CV_32F), moved)
+            result = _fill_opened_mouth(result, after, points, moved, min(max(colour, 0), 1))
         return Portrait(result, moved)
+
+
+def _fill_opened_mouth(
+    face: np.ndarray, average: np.ndarray, before: np.ndarray, after: np.ndarray, amount: float
+) -> np.ndarray:
+    """Parted lips stretch the line between them; what they reveal comes from the average, in this face's light."""
+    lips = scheme_for(len(after)).parts.get("inner_lips")
+    if lips is None:
+        return face
+    was, now = (cv2.contourArea(points[lips].astype(np.float32)) for points in (before, after))
+    if now <= was or not amount:
+        return face
+    skin = face_mask(after, size_of(face), grow=0.7)
+    gain = luminance(face, skin)[0] / max(luminance(average, skin)[0], 1)
+    mask = polygon_mask(after[lips], size_of(face), 0.1 * now**0.5) * np.float32(amount * (1 - was / now))
+    return lay_over(cv2.convertScaleAbs(average, alpha=gain), face, mask)

@@ -10,12 +10,10 @@ from mlflow.pyfunc import PythonModel
 class Exported(PythonModel):
     """Landmarks: an image to points `(faces, N, 2)`. Finder: an image to regions. Autoencoder: shapes to shapes."""
 
-    _skip_type_hint_validation = True  # an image is one array, not the list of rows that MLflow's hints describe
-
     def load_context(self, context: Any) -> None:
         self.path, self.kind = context.artifacts["model"], context.model_config["kind"]
 
-    def predict(self, context: Any, model_input: Any, params: Any = None) -> Any:
+    def predict(self, context: Any, model_input: np.ndarray, params: Any = None) -> np.ndarray:
         from facespace.chernoff.space import ShapeSpace
         from facespace.landmarks.find import find_faces
         from facespace.landmarks.finder import Finder

@@ -10,7 +10,7 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-const brief = (value) => String(Number(value.toPrecision(4)));
+const brief = (value) => String(Number(value.toPrecision(Math.abs(value) < 1 ? 2 : 4)));
 
 function card(row, width) {
   const gaps = data.values[row].filter((value) => value === null).length;
