@@ -9,7 +9,7 @@ endif
 .PHONY: demo full test lint bench ui weights
 
 demo: .venv/installed  ## run the pipeline on synthetic data
-	.venv/bin/facespace configure
+	.venv/bin/facespace configure --if-changed
 	.venv/bin/dvc repro
 	@echo "Open reports/index.html"
 
@@ -27,7 +27,8 @@ lint: .venv/installed
 	.venv/bin/mypy
 	.venv/bin/lint-imports
 
-bench: .venv/installed
+bench: .venv/installed  ## dlib is compiled on the first run; a peer that fails to install is left out
+	-.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[bench]"
 	.venv/bin/python -m benchmarks $(ONLY)
 
 ui: .venv/installed  ## MLflow's pages, on loopback; `make ui IN=full` shows that workspace's runs

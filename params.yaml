@@ -389,6 +389,7 @@ profile:
   hard_faces: 6
 recipe:
   name: tuned
+  accurate_from: models/detector
 trainer:
   accelerator: auto
   devices: 1
@@ -450,4 +451,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-993d0026e32e2120f960
+conf_digest: conf-20f16aeb3f3419931bac

@@ -6,7 +6,7 @@ defaults:
   - /augment: wild
   - _self_
 
-start_from: models/detector
+start_from: ${recipe.accurate_from}
 batch: 32
 optimizer: {lr: 1.2e-3, weight_decay: 0.1, muon: true}
 epochs: ${profile.epochs.accurate}

@@ -21,7 +21,7 @@ def _need_train_extra() -> None:
 
 def init(
     folder: Annotated[Path, Argument(metavar="DIR", help="A new or empty folder.")],
-    profile: Annotated[str, Option(metavar="demo|full|tiny", help="Synthetic data, or the real sets.")] = "demo",
+    profile: Annotated[str | None, Option(metavar="demo|full", help="Synthetic data (default), or real.")] = None,
     update: Annotated[bool, Option("--update", help="Refresh the files that you have not edited.")] = False,
 ) -> None:
     """Make a pipeline workspace."""
@@ -33,12 +33,15 @@ def init(
     tell(f"Workspace ready. Run `dvc repro` in {folder}.")
 
 
-def configure(overrides: Overrides = None) -> None:
+def configure(
+    overrides: Overrides = None,
+    if_changed: Annotated[bool, Option("--if-changed", help="Only if conf/ or the profile has changed.")] = False,
+) -> None:
     """Compose this workspace's conf/ into params.yaml."""
     _need_train_extra()
     from facespace.workspace import settings
 
-    settings.configure(Path(), overrides or [])
+    settings.configure(Path(), overrides or [], if_changed)
 
 
 def train(

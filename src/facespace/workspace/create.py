@@ -7,21 +7,23 @@ from facespace.errors import InputError, check_choice
 from facespace.formats.files import files_in
 from facespace.formats.guarded import LEDGER, Guard
 from facespace.workspace.code import PACKAGE
-from facespace.workspace.settings import configure
+from facespace.workspace.settings import composed, configure
 
 # A wheel carries the files; in a checkout they are the checkout's own.
 TEMPLATE = PACKAGE / "template" if (PACKAGE / "template").is_dir() else PACKAGE.parents[1]
 
 
-def create_workspace(folder: Path, profile: str, update: bool = False) -> list[str]:
+def create_workspace(folder: Path, profile: str | None = None, update: bool = False) -> list[str]:
     """Fill `folder` and make it a git and DVC repository. Returns notes on what was left undone.
 
     With `update`, an existing workspace takes this version's files, except those that were edited in it.
     """
+    if profile is None:
+        profile = composed(folder)["profile"]["name"] if update and (folder / "params.yaml").exists() else "demo"
     check_choice("profile", profile, sorted(path.stem for path in (TEMPLATE / "conf/profile").iterdir()))
     if folder.exists() and not (update and (folder / LEDGER).exists()) and (folder.is_file() or any(folder.iterdir())):
         raise InputError(f"{folder}: it exists and is not empty; `--update` refreshes a workspace that `init` made")
-    sources = [TEMPLATE / name for name in ("dvc.yaml", ".dvc/config", ".gitignore")]
+    sources = [TEMPLATE / name for name in ("dvc.yaml", ".dvc/config", ".dvc/.gitignore", ".gitignore")]
     sources += [path for name in ("conf", "pipelines", "hydra_plugins") for path in files_in(TEMPLATE / name)]
     guard, notes = Guard(folder), []
     for source in sources:
@@ -30,7 +32,7 @@ def create_workspace(folder: Path, profile: str, update: bool = False) -> list[s
             guard.write(folder / source.relative_to(TEMPLATE), text)
         except InputError as kept:
             notes.append(str(kept))
-    configure(folder)
+    configure(folder, if_changed=True)
     if not (folder / ".git").exists():
         try:
             for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start a facespace workspace"]):

@@ -41,18 +41,27 @@ def compose(workspace: Path, name: str, overrides: Sequence[str] = ()) -> dict[s
     return config
 
 
-def configure(workspace: Path, overrides: Sequence[str] = ()) -> None:
-    """Write `params.yaml` as `dvc exp run` would."""
+def composed(workspace: Path) -> dict[str, Any]:
+    """The workspace's `params.yaml`."""
+    from ruamel.yaml import YAML  # DVC's own reader: to PyYAML, `1e-3` is text
+
+    return YAML(typ="safe").load(workspace / "params.yaml")
+
+
+def configure(workspace: Path, overrides: Sequence[str] = (), if_changed: bool = False) -> None:
+    """Write `params.yaml` as `dvc exp run` would. `if_changed` keeps one made from this `conf/` and profile."""
     config = compose(workspace, "config", overrides)
+    if if_changed and (workspace / "params.yaml").exists():
+        old = composed(workspace)
+        if (old["conf_digest"], old["profile"]["name"]) == (config["conf_digest"], config["profile"]["name"]):
+            return
     write_text(workspace / "params.yaml", yaml.safe_dump(config, sort_keys=False, allow_unicode=True))
 
 
 @contextmanager
 def stage() -> Iterator[tuple[dict[str, Any], list[Path]]]:
     """A stage's params and the paths that `dvc.yaml` passes it. Bad input ends the stage without a traceback."""
-    from ruamel.yaml import YAML  # DVC's own reader: to PyYAML, `1e-3` is text
-
     try:
-        yield YAML(typ="safe").load(Path("params.yaml")), [Path(argument) for argument in sys.argv[1:]]
+        yield composed(Path()), [Path(argument) for argument in sys.argv[1:]]
     except InputError as error:
         sys.exit(f"error: {error}")
