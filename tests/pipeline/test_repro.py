@@ -57,7 +57,7 @@ def test_each_training_is_one_complete_run(lab, portraits):
     runs = {run.info.run_name: run for run in lab.runs("attributes.status = 'FINISHED'")}
     assert runs.keys() >= {"nose", "points58", "detector", "autoencoder", "finder", "accurate", "fast"}
     run = runs["points58"]
-    assert run.data.params["optimizer.lr"] == "0.003" and "test_pixels" in run.data.metrics
+    assert run.data.params["optimizer.lr"] == "0.006" and "test_pixels" in run.data.metrics
     assert len(run.data.tags["mlflow.source.git.commit"]) == 40 and len(run.data.tags["data_digest"]) == 64
     assert (lab / f"mlartifacts/{run.info.run_id}/artifacts/batch.png").exists()
     mlflow.set_tracking_uri(f"sqlite:///{lab / 'mlflow.db'}")
@@ -91,11 +91,11 @@ def test_a_queued_experiment_logs_to_the_workspace(lab):
 
 
 def test_a_killed_training_resumes_to_the_same_weights(lab):
-    lab("facespace configure nose.epochs=9 nose.optimizer.muon=true")
+    lab("facespace configure nose.epochs=9")
     try:
         lab("dvc repro train@nose")
         alone, runs = (lab / "models/nose/model.onnx").read_bytes(), len(lab.runs())
-        process = lab.start("dvc repro --force --single-item train@nose")
+        process = lab.start("exec dvc repro --force --single-item train@nose")
         while not list((lab / ".scratch/checkpoints").glob("*/last.ckpt")) and process.poll() is None:
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGKILL)

@@ -26,7 +26,8 @@ def connect() -> tuple[mlflow.MlflowClient, str]:
         if experiment := client.get_experiment_by_name(EXPERIMENT):
             return client, experiment.experiment_id
         artifacts = None if uri.startswith("http") else (workspace_root() / "mlartifacts").as_uri()
-        return client, client.create_experiment(EXPERIMENT, artifacts)
+        kind = {"mlflow.experimentKind": "custom_model_development"}  # or the pages open on their views for LLMs
+        return client, client.create_experiment(EXPERIMENT, artifacts, kind)
 
 
 def flatten(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -23,7 +23,7 @@ def register_resolvers(workspace: Path) -> None:
     from omegaconf import OmegaConf
 
     OmegaConf.register_new_resolver("conf_digest", lambda: f"conf-{conf_digest(workspace)}", replace=True)
-    OmegaConf.register_new_resolver("listed", lambda value: [] if value is None else [value], replace=True)
+    OmegaConf.register_new_resolver("listed", lambda x: OmegaConf.create([] if x is None else [x]), replace=True)
 
 
 def compose(workspace: Path, name: str, overrides: Sequence[str] = ()) -> dict[str, Any]:
