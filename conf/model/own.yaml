@@ -7,6 +7,7 @@ defaults:
   - _self_
 
 start_from: accurate
+optimizer: {muon: true}
 epochs: ${profile.epochs.own}
 samples: {size: [160, 160], background: 0}
 network: {backbone: {pretrained: false}}
