@@ -316,7 +316,7 @@ own:
     lr: 0.001
     weight_decay: 0.05
     schedule: linear
-    muon: false
+    muon: true
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -451,4 +451,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-20f16aeb3f3419931bac
+conf_digest: conf-24d800cf6849bd870535

@@ -31,7 +31,7 @@ class Finder:
             found.append(self._scan(level, image, threshold))
             if min(level.shape[:2]) <= LARGEST:
                 break
-            factor = max(1 / 4, 0.75 * LARGEST / min(level.shape[:2]))
+            factor = max(1 / 4, 96 / min(level.shape[:2]))  # the last scale just fits a frame-filling face
         rows = np.vstack(found)
         rows = rows[np.argsort(-rows[:, 4], kind="stable")]
         return rows[distinct(rows[:, :4])]

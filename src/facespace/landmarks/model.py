@@ -14,6 +14,7 @@ from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import face_scale, nme
 
 HALF_CONFIDENCE_NME = 10.0
+HOPELESS = 0.12  # a first pass with less confidence than this is not followed up
 
 
 def confidence(expected_nme: float) -> float:
@@ -56,7 +57,7 @@ class LandmarkModel:
         Where those two disagree the face is hard or is no face, so their distance lowers the confidence.
         """
         points, expected = self.once(image, region)
-        if self._upright is None or confidence(expected) < 0.05:  # trained on exact boxes, or plainly no face
+        if self._upright is None or confidence(expected) < HOPELESS:  # trained on exact boxes, or plainly no face
             return Face(points, confidence(expected))
         second, expected = self.once(image, self.region(points))
         third, again = self.once(image, self.region(second), self.scheme.mirror is not None)
