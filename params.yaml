@@ -368,10 +368,10 @@ profile:
   synthetic:
     imm: 40
     w300: 500
-    fei: 50
+    fei: 40
     helen: 500
     celeba: 130
-    orl: 20
+    orl: 12
   pretrained: false
   epochs:
     nose: 30
@@ -386,7 +386,7 @@ profile:
     detector: 64
     fast: 64
     finder: 96
-  hard_faces: 6
+  hard_faces: 4
 recipe:
   name: tuned
   accurate_from: models/detector
@@ -425,7 +425,7 @@ distil:
   smallest: 60
   least_confidence: 0.8
 landmarks:
-  hard_faces: 6
+  hard_faces: 4
 morph:
   frames: 45
   fps: 30
@@ -451,4 +451,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-24d800cf6849bd870535
+conf_digest: conf-20f3c9a516972c8924d8

@@ -28,7 +28,10 @@ with stage() as (params, (raw, finder_file, *model_files, out, metrics)):
     samples = read_w300(raw, params["prepare"]["w300"]["validation"])
     split = {name: [s for s in samples if s.split == name] for name in ("test", "challenging", "val")}
     text = "This workspace's finder with its accurate and fast models, from the whole photo to the points."
-    section, curves, strangers = Section(out, "Finding faces", text, [provenance(raw)]), {}, bundled.face_free()
+    section, curves = Section(out, "Finding faces", text, [provenance(raw)]), {}
+    strangers = (
+        {} if section.synthetic else bundled.face_free()
+    )  # a finder that knows only drawings fires all over photos
 
     for path in model_files:
         name, finder = path.parent.name, FaceFinder(path, finder_file, threads=1)
@@ -48,13 +51,15 @@ with stage() as (params, (raw, finder_file, *model_files, out, metrics)):
         section.table(f"{name}_hard", shown, f"{name}: validation faces, made harder.")
 
         curves[name] = errors_of(test, scheme)
-        checks = {"false_faces": sum(map(len, in_parallel(finder.find, strangers.values())))}
+        checks = {"false_faces": sum(map(len, in_parallel(finder.find, strangers.values())))} if strangers else {}
         if len(found := [o for o in test if o.found]) > 2:
             confidence, errors = np.array([o.found.confidence for o in found if o.found]), errors_of(found, scheme)
             checks["confidence_error_rank_correlation"] = spearmanr(confidence, errors).statistic
             figure = accuracy.confidence_against_error(confidence, errors)
             section.figure(f"{name}_confidence.png", figure, f"{name}: confidence and error on the test set.")
-        caption = f"{name}: faces found in {len(strangers)} face-free pictures, and how confidence follows error."
+        caption = (
+            f"{name}: how confidence follows error; on real data, also the finds in scikit-image's face-free pictures."
+        )
         section.table(f"{name}_checks", {name: checks}, caption)
     section.figure("cumulative.png", accuracy.cumulative(curves, 10), "Cumulative error, from the whole photo.")
 

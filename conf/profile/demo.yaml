@@ -1,7 +1,7 @@
 # Synthetic faces and short trainings: nothing is downloaded.
 name: demo
-synthetic: {imm: 40, w300: 500, fei: 50, helen: 500, celeba: 130, orl: 20}  # people in each set
+synthetic: {imm: 40, w300: 500, fei: 40, helen: 500, celeba: 130, orl: 12}  # people in each set
 pretrained: false
 epochs: {nose: 30, points58: 20, detector: 14, autoencoder: 40, finder: 8, accurate: 2, fast: 6, own: 70}
 crop: {detector: 64, fast: 64, finder: 96}
-hard_faces: 6  # validation faces that are also scored in harder forms
+hard_faces: 4  # validation faces that are also scored in harder forms
