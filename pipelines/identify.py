@@ -13,12 +13,12 @@ from facespace.identify.parts import part_mask
 from facespace.identify.photos import MARGIN, SIZE
 from facespace.workspace.settings import stage
 
-EYE_ROW = 50  # of ORL's 112
+EYE_ROW = {"ORL": 50, "FEI": 36}  # of 112
 
 
-def band(rows: int) -> np.ndarray:
-    """So many rows around the eyes; 24 gives rows 38 to 61."""
-    mask, top = np.zeros(SIZE[::-1], bool), max(0, EYE_ROW - rows // 2)
+def band(name: str, rows: int) -> np.ndarray:
+    """So many rows around the eyes; on ORL, 24 gives rows 38 to 61."""
+    mask, top = np.zeros(SIZE[::-1], bool), max(0, EYE_ROW[name] - rows // 2)
     mask[top : top + rows] = True
     return mask
 
@@ -50,13 +50,14 @@ with stage() as (params, (names, orl, fei, detected, out, metrics)):
     framing = Framing.around(points[:, 0], "landmarks", SIZE, grey=False, margin=MARGIN)
     aligned = np.array([[framing.apply(images[p, s], points[p, s]) for s in (0, 1)] for p in range(len(images))])
     sets = {"ORL": (faces[:, :5], faces[:, 5:]), "FEI": (aligned[:, :1], aligned[:, 1:])}
-    masks = {name: part_mask([name], SIZE, None) for name in ("whole", "upper", "lower", "left")} | {"eyes": band(24)}
+    halves = {name: part_mask([name], SIZE, None) for name in ("whole", "upper", "lower", "left")}
     captions = {
         "ORL": "photos 1-5 enrolled as they are, 6-10 matched",
         "FEI": "neutral enrolled, smiling matched, both aligned",
     }
     curves = {}
     for name, (known, probes) in sets.items():
+        masks = halves | {"eyes": band(name, 24)}
         everyone, half = trials.enrolled(known), trials.enrolled(known[: max(2, len(known) // 2)])
         scores = {
             part: {
@@ -67,7 +68,7 @@ with stage() as (params, (names, orl, fei, detected, out, metrics)):
             for part, mask in masks.items()
         }
         section.table(name, scores, f"{name}: {captions[name]}. For the last two columns, only half the people enrol.")
-        curve = {100 * rows / SIZE[1]: trials.rank_one(everyone, probes, band(rows)) for rows in (12, 48, 72)}
+        curve = {100 * rows / SIZE[1]: trials.rank_one(everyone, probes, band(name, rows)) for rows in (12, 48, 72)}
         curves[name] = dict(
             sorted((curve | {100 * masks[p].mean(): scores[p]["rank_1_percent"] for p in ("eyes", "whole")}).items())
         )

@@ -113,7 +113,7 @@ def draw_sheet(sheet: Sheet, axis: "Axes") -> None:
         axis.text(
             t.x, t.y, t.text, c=t.colour, font=font, ha="left" if t.left else "center", va="center", parse_math=False
         )
-    axis.set(xlim=(0, width), ylim=(height, 0), aspect="equal")
+    axis.set(xlim=(0, width), ylim=(height, 0), aspect="equal", adjustable="box")
     axis.set_axis_off()
 
 

@@ -4,13 +4,14 @@ import cv2
 import numpy as np
 
 from facespace.errors import InputError
-from facespace.geometry.align import chain, from_complex, move, similarity
+from facespace.geometry.align import chain, from_complex, invert, similarity
 from facespace.geometry.resample import resize, size_of
 from facespace.geometry.schemes import scheme_for
 from facespace.identify.parts import PARTS, part_mask
 from facespace.landmarks.find import face_finder
 
 SURE = 0.85  # a confidence from which the landmarks alone place the face
+MAX_FRAMES_ACROSS = 7  # the search by template assumes a face of at least a seventh of the photo
 
 
 def likely_views(
@@ -42,13 +43,13 @@ def _by_template(image: np.ndarray, mean: np.ndarray, part: np.ndarray, count: i
     left, top, width, height = cv2.boundingRect(part.astype(np.uint8))
     left, top, width, height = left + width // 10, top + height // 10, width * 8 // 10, height * 8 // 10
     template, shrink = resize(cv2.cvtColor(mean[top : top + height, left : left + width], cv2.COLOR_RGB2GRAY), 0.5)
-    grey, found = resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), min(1, 800 / max(image.shape))), []
-    filling = max(np.divide(template.shape, grey[0].shape))
-    for factor in np.geomspace(filling * 1.01, 1.3 * part.shape[1] * 4 / max(grey[0].shape), 40):
-        level, matrix = resize(grey[0], max(factor, filling * 1.01))
-        _, score, _, (x, y) = cv2.minMaxLoc(cv2.matchTemplate(level, template, cv2.TM_CCOEFF_NORMED))
-        onto_frame = from_complex(
-            1 / shrink[0, 0], complex(left, top) - complex(*move(shrink, np.zeros(2)) + (x, y)) / shrink[0, 0]
-        )
-        found.append((score, chain(chain(grey[1], matrix), onto_frame)))
+    template_to_frame = chain(invert(shrink), from_complex(1, complex(left, top)))
+    grey, to_grey = resize(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY), min(1, 800 / max(image.shape)))
+    filling = 1.01 * max(np.divide(template.shape, grey.shape))  # the scale at which the part is the whole photo
+    found = []
+    for factor in np.geomspace(filling, max(filling, MAX_FRAMES_ACROSS * 0.5 * part.shape[1] / max(grey.shape)), 40):
+        level, to_level = resize(grey, factor)
+        _, score, _, corner = cv2.minMaxLoc(cv2.matchTemplate(level, template, cv2.TM_CCOEFF_NORMED))
+        to_template = chain(chain(to_grey, to_level), from_complex(1, -complex(*corner)))
+        found.append((score, chain(to_template, template_to_frame)))
     return [view for _, view in sorted(found, key=lambda pair: -pair[0])[:count]]
