@@ -100,7 +100,7 @@ def test_a_killed_training_resumes_to_the_same_weights(lab):
             time.sleep(0.02)
         os.killpg(process.pid, signal.SIGKILL)
         process.communicate()
-        output = lab("dvc repro --no-run-cache train@nose")
+        output = lab("dvc repro --force --single-item train@nose")
         assert "epoch 1/9" not in output and "epoch 9/9" in output
         assert (lab / "models/nose/model.onnx").read_bytes() == alone and len(lab.runs()) == runs + 1
         assert lab.runs()[0].info.status == "FINISHED"
