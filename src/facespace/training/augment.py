@@ -1,6 +1,7 @@
 """Augmentation with albumentations. All geometry is one transform, so that an image is resampled once."""
 
 import math
+from random import Random
 from typing import Any
 
 import albumentations as A
@@ -109,3 +110,9 @@ def appearance(colour: float = 0, blur: float = 0, occlude: float = 0) -> list[A
         A.GaussianBlur(sigma_limit=(0.5, 2.0), p=blur / 2),
         A.Downscale(scale_range=(0.2, 0.6), interpolation_pair=linear, p=blur / 2),
     ]
+
+
+def drawing_from(random: np.random.Generator, transforms: A.Compose) -> A.Compose:
+    """Make `transforms` share one stream. `set_random_seed` gives each the same stream, so they would fire together."""
+    transforms.set_random_state(random, Random(int(random.integers(2**31))))
+    return transforms

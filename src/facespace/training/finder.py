@@ -17,7 +17,7 @@ from facespace.geometry.align import move
 from facespace.geometry.regions import region_to_crop
 from facespace.geometry.resample import GREY, network_input
 from facespace.landmarks.finder import STRIDE, encode
-from facespace.training.augment import appearance
+from facespace.training.augment import appearance, drawing_from
 from facespace.training.networks import Network, Tensors, normalised
 from facespace.training.samples import Item, Samples
 
@@ -45,8 +45,7 @@ class Mosaics(Samples):
             regions += list(found + (left, top, 0, 0))
             row = draw.choice(self.peers[self.cache.splits[row]])
         if random is not None:
-            self.appearance.set_random_seed(int(random.integers(2**31)))
-            image = self.appearance(image=image)["image"]
+            image = drawing_from(random, self.appearance)(image=image)["image"]
         return {"image": image} | self._targets(regions)
 
     def _tile(self, row: int, size: tuple[int, int], draw: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:

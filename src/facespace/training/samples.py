@@ -13,7 +13,7 @@ from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import scheme_for
 from facespace.geometry.scores import face_scale
-from facespace.training.augment import Reframe, appearance
+from facespace.training.augment import Reframe, appearance, drawing_from
 
 Item = dict[str, Any]
 
@@ -73,9 +73,8 @@ class Crops(Samples):
             if random is not None and random.random() < self.background:
                 region, is_face = _beside(region, random), False
             view = region_to_crop(region, self.size, self.margin)
-        if random is not None:
-            self.augmented.set_random_seed(int(random.integers(2**31)))
-        result = (self.plain if random is None else self.augmented)(image=image, points=points, view=view)
+        transforms = self.plain if random is None else drawing_from(random, self.augmented)
+        result = transforms(image=image, points=points, view=view)
         return {
             "image": result["image"],
             "points": result["points"][self.only].astype(np.float32),
