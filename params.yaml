@@ -20,7 +20,7 @@ nose:
     lr: 0.006
     weight_decay: 0.05
     schedule: linear
-    muon: true
+    muon_width: 256
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -49,7 +49,8 @@ nose:
       normalise: true
   loss:
     _target_: facespace.training.losses.votes
-    distance: 30
+    distance: 18
+    across: 1.5
     sigma: 0.8
   epochs: 30
 points58:
@@ -74,7 +75,7 @@ points58:
     lr: 0.006
     weight_decay: 0.05
     schedule: linear
-    muon: true
+    muon_width: 256
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -105,7 +106,8 @@ points58:
       normalise: true
   loss:
     _target_: facespace.training.losses.votes
-    distance: 30
+    distance: 18
+    across: 1.5
     sigma: 0.8
   epochs: 20
 detector:
@@ -124,13 +126,13 @@ detector:
       blur: 0.2
       occlude: 0.35
   start_from: null
-  batch: 16
+  batch: 32
   bf16: true
   optimizer:
-    lr: 0.001
+    lr: 0.0015
     weight_decay: 0.05
     schedule: linear
-    muon: false
+    muon_width: 0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -153,7 +155,8 @@ detector:
       separable: false
   loss:
     _target_: facespace.training.losses.votes
-    distance: 30
+    distance: 18
+    across: 1.5
     sigma: 0.8
   epochs: 14
 autoencoder:
@@ -164,7 +167,7 @@ autoencoder:
     lr: 0.0001
     weight_decay: 0.0
     schedule: linear
-    muon: false
+    muon_width: 0
   dataset:
     cache: data/prepared/helen
   epochs: 40
@@ -184,7 +187,7 @@ finder:
     lr: 0.004
     weight_decay: 0.05
     schedule: linear
-    muon: true
+    muon_width: 256
   dataset:
     cache: data/prepared/scenes
   augment:
@@ -219,15 +222,16 @@ accurate:
     lr: 0.0012
     weight_decay: 0.1
     schedule: linear
-    muon: true
+    muon_width: 256
   samples:
     _target_: facespace.training.samples.Crops
     size:
     - 64
     - 64
     framing: upright
-    margin: 1.2
+    margin: 1.15
     background: 0.02
+    repeats: 1
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
@@ -242,7 +246,8 @@ accurate:
       separable: false
   loss:
     _target_: facespace.training.losses.votes
-    distance: 30
+    distance: 18
+    across: 1.5
     sigma: 0.8
   dataset:
     cache: data/prepared/distilled
@@ -267,7 +272,7 @@ fast:
     lr: 0.006
     weight_decay: 0.05
     schedule: linear
-    muon: true
+    muon_width: 256
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -276,6 +281,7 @@ fast:
     framing: upright
     margin: 1.15
     background: 0.03
+    repeats: 1
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
@@ -291,7 +297,8 @@ fast:
       last_blocks: 4
   loss:
     _target_: facespace.training.losses.votes
-    distance: 30
+    distance: 18
+    across: 1.5
     sigma: 0.8
   dataset:
     cache: data/prepared/distilled
@@ -316,14 +323,14 @@ own:
     lr: 0.001
     weight_decay: 0.05
     schedule: linear
-    muon: true
+    muon_width: 256
   samples:
     _target_: facespace.training.samples.Crops
     size:
-    - 160
-    - 160
+    - 152
+    - 152
     framing: upright
-    margin: 1.2
+    margin: 1.15
     background: 0
   network:
     _target_: facespace.training.networks.LandmarkNet
@@ -339,7 +346,8 @@ own:
       separable: false
   loss:
     _target_: facespace.training.losses.votes
-    distance: 30
+    distance: 18
+    across: 1.5
     sigma: 0.8
   dataset:
     _target_: facespace.datasets.own.prepare_own
@@ -384,9 +392,12 @@ profile:
     own: 70
   crop:
     detector: 64
+    accurate: 64
     fast: 64
     finder: 96
   hard_faces: 4
+  morphs_per_face: 1
+  repeats: 1
 recipe:
   name: tuned
   accurate_from: models/detector
@@ -394,7 +405,7 @@ trainer:
   accelerator: auto
   devices: 1
   nodes: 1
-  workers: 0
+  workers: null
   threads: null
 variant:
   imm: auto
@@ -421,11 +432,16 @@ prepare:
   helen:
     validation: 0.1
 distil:
-  morphs_per_face: 1.0
+  morphs_per_face: 1
+  patchwork: 0.3
   smallest: 60
   least_confidence: 0.8
 landmarks:
   hard_faces: 4
+  infants: 299189676_1 305612849_1 2977452543_1 2978322154_2 2981942448_1 2990717111_1
+    3049194263_1 3050267766_1 3065355522_1 3073619793_1 3077501407_1 3078332786_1
+    3081510905_1 3156458544_1 3173028919_2 3209573417_2 3220402975_1 3243602421_1
+    3247810519_1 3251963224_1 image_0202
 morph:
   frames: 45
   fps: 30
@@ -451,4 +467,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-20f3c9a516972c8924d8
+conf_digest: conf-d9289bd4ba58ddbbe1ea

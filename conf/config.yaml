@@ -21,9 +21,14 @@ prepare:
   scenes: {validation: "${..w300.validation}", face: 112, context: 3.4}
   helen: {validation: 0.1}
 
-distil: {morphs_per_face: 1.0, smallest: 60, least_confidence: 0.8}
+distil: {morphs_per_face: "${profile.morphs_per_face}", patchwork: 0.3, smallest: 60, least_confidence: 0.8}
 
-landmarks: {hard_faces: "${profile.hard_faces}"}
+landmarks:
+  hard_faces: ${profile.hard_faces}
+  infants: >-  # test faces that look three or younger (model-labelled)
+    299189676_1 305612849_1 2977452543_1 2978322154_2 2981942448_1 2990717111_1 3049194263_1 3050267766_1 3065355522_1
+    3073619793_1 3077501407_1 3078332786_1 3081510905_1 3156458544_1 3173028919_2 3209573417_2 3220402975_1
+    3243602421_1 3247810519_1 3251963224_1 image_0202
 
 morph: {frames: 45, fps: 30}
 

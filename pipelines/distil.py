@@ -9,9 +9,10 @@ from facespace.workspace.settings import stage
 
 with stage() as (params, (faces_folder, scenes_folder, teacher, out)):
     settings, faces = params["distil"], Cache(faces_folder)
+    count = round(settings["morphs_per_face"] * len(faces.rows("train")))
     entries = chain(
         (Entry(faces.image(row), faces.labels[row], split, faces.units[row]) for row, split in enumerate(faces.splits)),
         bystanders(Cache(scenes_folder), LandmarkModel(teacher, 1), settings["smallest"], settings["least_confidence"]),
-        morphs(faces, round(settings["morphs_per_face"] * len(faces.rows("train"))), params["seed"]),
+        morphs(faces, count, params["seed"], settings["patchwork"]),
     )
     write_cache(out, entries, faces.scheme, faces.source)

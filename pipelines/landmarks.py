@@ -29,9 +29,8 @@ with stage() as (params, (raw, finder_file, *model_files, out, metrics)):
     split = {name: [s for s in samples if s.split == name] for name in ("test", "challenging", "val")}
     text = "This workspace's finder with its accurate and fast models, from the whole photo to the points."
     section, curves = Section(out, "Finding faces", text, [provenance(raw)]), {}
-    strangers = (
-        {} if section.synthetic else bundled.face_free()
-    )  # a finder that knows only drawings fires all over photos
+    infant_names = [] if section.synthetic else params["landmarks"]["infants"].split()
+    strangers = {} if section.synthetic else bundled.face_free()  # a finder that knows only drawings fires all over
 
     for path in model_files:
         name, finder = path.parent.name, FaceFinder(path, finder_file, threads=1)
@@ -43,6 +42,9 @@ with stage() as (params, (raw, finder_file, *model_files, out, metrics)):
             section.table(f"{name}_challenging", overall(harder, scheme), f"{name}: the challenging test set.")
         caption = f"{name}: quarters of the test set. Turn is in degrees, size in original pixels, blur from 0 to 1."
         section.table(f"{name}_by_trait", by_trait(test, scheme), f"{caption} Lightness is the cheeks' CIE L*.")
+        if infants := [o for o, s in zip(test, split["test"], strict=True) if s.photo.stem in infant_names]:
+            caption = f"{name}: the test faces that look three or younger (model-labelled)."
+            section.table(f"{name}_infants", overall(infants, scheme), caption)
 
         chosen = split["val"][:: max(1, len(split["val"]) // params["landmarks"]["hard_faces"])]
         hard = {kind: list(in_parallel(partial(run, kind), chosen)) for kind in HARDSHIPS}

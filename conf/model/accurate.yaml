@@ -8,5 +8,9 @@ defaults:
 
 start_from: ${recipe.accurate_from}
 batch: 32
-optimizer: {lr: 1.2e-3, weight_decay: 0.1, muon: true}
+optimizer: {lr: 1.2e-3, weight_decay: 0.1, muon_width: 256}
 epochs: ${profile.epochs.accurate}
+samples:
+  size: ["${profile.crop.accurate}", "${profile.crop.accurate}"]
+  margin: 1.15
+  repeats: ${profile.repeats}

@@ -8,12 +8,13 @@ defaults:
 
 epochs: ${profile.epochs.fast}
 batch: 32
-optimizer: {lr: 6.0e-3, muon: true}
+optimizer: {lr: 6.0e-3, muon_width: 256}
 samples:
   size: ["${profile.crop.fast}", "${profile.crop.fast}"]
   framing: upright
   margin: 1.15
   background: 0.03
+  repeats: ${profile.repeats}
 network:
   backbone:
     _target_: facespace.training.backbones.Pyramid

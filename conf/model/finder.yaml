@@ -7,7 +7,7 @@ defaults:
   - _self_
 
 epochs: ${profile.epochs.finder}
-optimizer: {lr: 4.0e-3, muon: true}
+optimizer: {lr: 4.0e-3, muon_width: 256}
 samples:
   _target_: facespace.training.finder.Mosaics
   size: ["${profile.crop.finder}", "${profile.crop.finder}"]

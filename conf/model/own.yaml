@@ -7,7 +7,7 @@ defaults:
   - _self_
 
 start_from: accurate
-optimizer: {muon: true}
+optimizer: {muon_width: 256}
 epochs: ${profile.epochs.own}
-samples: {size: [160, 160], background: 0}
+samples: {size: [152, 152], margin: 1.15, background: 0}
 network: {backbone: {pretrained: false}}

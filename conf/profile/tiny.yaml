@@ -3,5 +3,7 @@ name: tiny
 synthetic: {imm: 36, w300: 30, fei: 12, helen: 60, celeba: 24, orl: 5}
 pretrained: false
 epochs: {nose: 2, points58: 1, detector: 1, autoencoder: 2, finder: 1, accurate: 1, fast: 1, own: 1}
-crop: {detector: 64, fast: 64, finder: 64}
-hard_faces: 1  # validation faces that are also scored in harder forms
+crop: {detector: 64, accurate: 64, fast: 64, finder: 64}
+hard_faces: 1
+morphs_per_face: 1
+repeats: 1

@@ -1,5 +1,5 @@
 accelerator: auto  # a GPU when there is one
 devices: 1         # processes on each node
 nodes: 1
-workers: 0         # data-loader processes; on a CPU they only compete with the training
+workers: null      # data-loader processes; null is none on a CPU and up to 8 for each GPU
 threads: null      # torch threads in each process; null shares out the cores

@@ -1,4 +1,3 @@
 defaults: [default, _self_]
 
 accelerator: gpu
-workers: 8

@@ -18,6 +18,17 @@ def test_a_symmetric_face_is_its_own_mirror_image(name):
     assert vars(Scheme.from_dict(scheme.to_dict())) == vars(scheme)
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_normals_cross_open_and_closed_lines(seed):
+    scheme = Scheme.from_dict({"points": 12, "lines": ["0-7 0", "8-10"]})
+    centre, heading, stray = np.random.default_rng(seed).normal(0, 50, (3, 2))
+    spokes = np.exp(2j * np.pi * np.arange(8) / 8).view(float).reshape(8, 2)
+    normals = scheme.normals(np.vstack([centre + 9 * spokes, np.outer([0, 1, 3], heading), stray]))
+    assert abs((normals[:8] * spokes).sum(1)) == pytest.approx(1)
+    assert normals[8:11] @ heading == pytest.approx(0, abs=1e-9)
+    assert np.hypot(*normals.T) == pytest.approx([1] * 11 + [0])
+
+
 def test_dlib70_is_two_pupils_then_ibug68():
     assert load_scheme("dlib70").mirror == [1, 0, *(index + 2 for index in load_scheme("ibug68").mirror)]
 

@@ -89,5 +89,5 @@ def test_accuracy_on_real_validation_faces(real, model, limit):
 
 def test_yunet_finds_the_same_face(real, portraits):
     image, points = portraits[0]
-    (face,) = face_finder().confirm(image, Yunet(real("yunet") / FILE).regions(image))
+    (face,) = face_finder().confirm(image, Yunet(real("yunet") / FILE).regions(image, 32))
     assert error(face.points, points) < 1

@@ -1,3 +1,6 @@
+from collections import Counter
+
+import albumentations as A
 import numpy as np
 import pytest
 import torch
@@ -6,10 +9,11 @@ from torch.utils.data import DataLoader, default_collate
 
 import facespace as fs
 from facespace.datasets.cache import Cache, Entry, write_cache
+from facespace.datasets.distilled import morphs
 from facespace.geometry.regions import region_of
 from facespace.landmarks.model import LandmarkModel
 from facespace.landmarks.shipped import model_path
-from facespace.training.augment import Reframe
+from facespace.training.augment import Reframe, drawing_from
 from facespace.training.export import start_from
 from facespace.training.optimizer import orthogonalised
 from facespace.training.run import build
@@ -83,6 +87,45 @@ def test_workers_change_nothing_and_repeat_nothing(caches):
     keys = [(0, epoch) for epoch in range(4)]
     alone, shared = (torch.cat([b["image"] for b in DataLoader(samples, sampler=keys, num_workers=n)]) for n in (0, 2))
     assert torch.equal(alone, shared) and len(torch.unique(alone, dim=0)) == 4
+
+
+def test_augmentations_fire_independently():
+    fired, transforms = [], A.Compose([A.InvertImg(p=0.5), A.VerticalFlip(p=0.5)])
+    for seed in range(40):
+        image = drawing_from(np.random.default_rng(seed), transforms)(image=np.uint8([[1], [2]]))["image"]
+        fired.append(int(image[0, 0]))
+    assert set(fired) == {1, 2, 253, 254}
+
+
+def test_an_epoch_repeats_photographed_faces_with_new_draws_and_morphs_once(caches, tmp_path):
+    faces = Cache(caches / "faces")
+    entries = [Entry(faces.image(row), faces.labels[row], split) for row, split in enumerate(["train"] * 3 + ["val"])]
+    write_cache(tmp_path / "set", [*entries, *morphs(faces, 2, 0, 0.5)], faces.scheme, faces.source)
+    samples, _ = build(compose(TEMPLATE, "train", ["model=fast", "samples.repeats=2"]), Cache(tmp_path / "set"))
+    keys = samples.epoch(0) + samples.epoch(1)
+    assert Counter(row for row, _ in keys) == {0: 4, 1: 4, 2: 4, 4: 2, 5: 2}
+    assert len({samples[key]["image"].tobytes() for key in keys}) == len(keys)
+
+
+@pytest.mark.parametrize("patchwork", [0, 1])
+def test_a_morphs_labels_lie_on_its_features(caches, tmp_path, patchwork):
+    faces, (y, x) = Cache(caches / "faces"), np.indices((200, 200))
+    spotted = [255 * np.exp(-((x - a) ** 2 + (y - b) ** 2) / 4) for a, b in faces.labels[:, 30]]
+    entries = [Entry(np.uint8(np.dstack([s] * 3)), p, "train") for s, p in zip(spotted, faces.labels, strict=True)]
+    write_cache(tmp_path / "set", entries, faces.scheme, faces.source)
+    for morph in morphs(Cache(tmp_path / "set"), 5, 0, patchwork):
+        brightest = np.unravel_index(morph.image[..., 0].argmax(), morph.image.shape[:2])[::-1]
+        assert brightest == pytest.approx(morph.labels[30], abs=1.5)
+
+
+def test_an_error_across_a_contour_costs_more_than_one_along_it(caches):
+    config = compose(TEMPLATE, "train", ["model=fast"])
+    samples, network = build(config, Cache(caches / "faces"))
+    batch = default_collate([samples[row, None] for row in range(2)])
+    output, loss, across = network(batch["image"]), instantiate(config["loss"], _partial_=True), batch["normals"]
+    along = across.flip(-1) * torch.tensor([1, -1])
+    worse, better = (loss(output | {"points": batch["points"] + step}, batch) for step in (across, along))
+    assert worse > better + 0.1
 
 
 @pytest.mark.parametrize("name", ["accurate", "fast"])

@@ -6,4 +6,4 @@ samples:
 network:
   _target_: facespace.training.networks.LandmarkNet
   head: {_target_: facespace.training.networks.VoteHead, _partial_: true, hidden: null}
-loss: {_target_: facespace.training.losses.votes, distance: 30, sigma: 0.8}
+loss: {_target_: facespace.training.losses.votes, distance: 18, across: 1.5, sigma: 0.8}

@@ -3,3 +3,5 @@ defaults:
   - _self_
 
 epochs: ${profile.epochs.detector}
+batch: 32
+optimizer: {lr: 1.5e-3}

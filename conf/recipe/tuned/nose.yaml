@@ -3,7 +3,7 @@ defaults:
   - _self_
 
 epochs: ${profile.epochs.nose}
-optimizer: {lr: 6.0e-3, muon: true}
+optimizer: {lr: 6.0e-3, muon_width: 256}
 network:
   backbone:
     _target_: facespace.training.backbones.ConvStack

@@ -8,6 +8,7 @@ import numpy as np
 
 from facespace.cli.batch import Batch, progress
 from facespace.errors import InputError
+from facespace.formats.files import staged
 from facespace.formats.guarded import Guard
 from facespace.formats.images import READABLE, write_image
 from facespace.formats.points import Face, format_faces
@@ -41,5 +42,7 @@ def average_of(weights: Mapping[Path, float], source: PointSource, batch: Batch,
 def save_portrait(path: Path, face: Portrait, guard: Guard) -> None:
     """Write the picture with its points beside it, or neither if points that someone corrected are in the way."""
     shared = any(path.with_suffix(suffix).exists() for suffix in READABLE - {path.suffix.lower()})
-    guard.write(path.with_name(f"{path.name if shared else path.stem}.pts"), format_faces(".pts", [Face(face.points)]))
-    write_image(path, face.image)
+    beside = path.with_name(f"{path.name if shared else path.stem}.pts")
+    with staged(path) as draft:
+        write_image(draft, face.image)
+        guard.write(beside, format_faces(".pts", [Face(face.points)]))

@@ -51,12 +51,12 @@ def train(
 ) -> None:
     """Train one model, or a sweep of them, logged to MLflow."""
     _need_train_extra()
-    from facespace.training import sweep
+    from facespace.training import hardware, sweep
 
     overrides = overrides or []
     if not multirun and not search:
         result = sweep.train_once(overrides)
-        if os.environ.get("RANK", "0") == "0":
+        if hardware.is_first_process():
             print_scores({result["folder"]: result["metrics"]})
         return
     results = sweep.search(overrides, search) if search else sweep.sweep(overrides)

@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator
 
+import cv2
 import numpy as np
+from scipy.spatial.distance import cdist
 
 from facespace.datasets.cache import Cache, Entry, cut_face
-from facespace.geometry.align import align, move, similarity
+from facespace.geometry.align import align, move
 from facespace.geometry.regions import region_of, region_to_crop
-from facespace.geometry.resample import network_input
 from facespace.geometry.warp import Warp
+from facespace.landmarks.evaluation import traits
 from facespace.landmarks.model import LandmarkModel
 from facespace.parallel import in_parallel
 
@@ -28,25 +30,36 @@ def bystanders(scenes: Cache, teacher: LandmarkModel, smallest: float, least_con
     return filter(None, in_parallel(label, jobs))
 
 
-def morphs(faces: Cache, count: int, seed: int) -> Iterator[Entry]:
+def _chances(faces: Cache, rows: np.ndarray) -> np.ndarray:
+    """How often each face starts a morph. The darkest and the most turned quarters, served worst, count more."""
+    measured = [traits(faces.image(row), faces.labels[row], faces.scheme) for row in rows]
+    lightness, turn = (np.array([face[name] for face in measured]) for name in ("skin lightness", "head turn"))
+    weights = 1 + 2.0 * (lightness < np.quantile(lightness, 0.25)) + 2.0 * (turn > np.quantile(turn, 0.75))
+    return weights / weights.sum()
+
+
+def morphs(faces: Cache, count: int, seed: int, patchwork: float) -> Iterator[Entry]:
     """New people: a training face moved toward the shape, and part of the way toward the colour, of a similar pose.
 
-    The labels are the same mix of the two faces' labels.
+    The labels are the same mix of the two faces' labels. A share `patchwork` takes each face's colour in patches.
     """
     rows, size = faces.rows("train"), (round(FACE * CONTEXT),) * 2
     shapes = np.array([align(faces.labels[row], faces.upright).ravel() for row in rows])
+    similar, chances = cdist(shapes, shapes).argsort(1)[:, 1 : 2 + len(rows) // 12], _chances(faces, rows)
 
     def make(index: int) -> Entry:
-        random, first = np.random.default_rng([seed, index]), index % len(rows)
-        similar = np.argsort(np.linalg.norm(shapes - shapes[first], axis=1))[1 : 2 + len(rows) // 12]
-        a, b = rows[first], rows[random.choice(similar)]
-        view_a = region_to_crop(region_of(faces.labels[a], faces.upright), size, CONTEXT)
-        points_a = move(view_a, faces.labels[a])
-        view_b = similarity(faces.labels[b], points_a)
-        points_b = move(view_b, faces.labels[b])
-        image_a, image_b = network_input(faces.image(a), view_a, size), network_input(faces.image(b), view_b, size)
-        shape, colour = random.uniform(0.3, 1), max(0, random.uniform(-0.2, 0.5))
-        points = points_a + shape * (points_b - points_a)
-        return Entry(Warp(points, size).blend(image_a, points_a, image_b, points_b, shape, colour), points, "train")
+        random = np.random.default_rng([seed, index])
+        first = random.choice(len(rows), p=chances)
+        pair = rows[[first, random.choice(similar[first])]]
+        a, b = faces.labels[pair]
+        start = move(region_to_crop(region_of(a, faces.upright), size, CONTEXT), a)
+        points = start + random.uniform(0.3, 1) * (align(b, start) - start)
+        share = np.full(size, max(0, random.uniform(-0.2, 0.5)), np.float32)
+        if random.random() < patchwork:
+            noise = random.standard_normal((random.integers(4, 9),) * 2, np.float32)
+            share = (0.5 + 1.5 * cv2.resize(noise, size, interpolation=cv2.INTER_CUBIC)).clip(0, 1)
+        warp = Warp(points, size)
+        warped = [warp.apply(faces.image(row), faces.labels[row], points) for row in pair]
+        return Entry(cv2.blendLinear(*warped, 1 - share, share), points, "morph")
 
     return in_parallel(make, range(count))

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 from collections import Counter
 from functools import partial
@@ -13,12 +14,14 @@ import numpy as np
 from facespace.datasets.cache import face_entry, write_cache
 from facespace.datasets.readers import Sample, hold_out
 from facespace.errors import InputError, blame
+from facespace.formats.files import digest
 from facespace.formats.images import read_image
 from facespace.formats.labelled import Labelled, read_labelled
 from facespace.geometry.align import move
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.schemes import Scheme, load_scheme, scheme_for
 from facespace.landmarks.find import face_finder
+from facespace.landmarks.shipped import model_path
 from facespace.parallel import in_parallel
 from facespace.workspace.code import code_digest
 from facespace.workspace.root import scratch, workspace_root
@@ -47,14 +50,24 @@ def prepare_own(path: str | None, scheme: str | None, group: str | None, test: s
         )
 
     labels = [(contents[s.photo], s.points.tolist(), s.split) for s in samples]
-    digest = hashlib.sha256(json.dumps([labels, layout.to_dict()]).encode()).hexdigest()
-    out = scratch("own") / f"{digest[:20]}-{code_digest([__name__])}"
+    content = hashlib.sha256(json.dumps([labels, layout.to_dict()]).encode()).hexdigest()
+    out = scratch("own") / f"{content[:20]}-{code_digest([__name__])}"
     out.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(f"{out}.lock"):
         if not out.exists():
-            record = {"variant": "own", "credit": "The user's own data.", "digest": digest, "start": _start(samples)}
+            record = {"variant": "own", "credit": "The user's own data.", "digest": content, "start": _start(samples)}
             write_cache(out, in_parallel(partial(face_entry, face=FACE, context=CONTEXT), samples), layout, record)
     return out
+
+
+def inputs_digest(path: str, scheme: str | None, start_from: str | None) -> str:
+    """A digest of the photos, labels, scheme and starting model, which may all lie outside the workspace."""
+    faces, faults = read_labelled(source := workspace_root() / path)
+    files = {photo for photo, _ in faces} | {workspace_root() / str(scheme)}
+    files |= {model_path(start_from)} if start_from else set()
+    listing = [(os.path.relpath(photo, source), points.tolist()) for photo, points in faces]
+    labels = hashlib.sha256(repr(listing).encode()).hexdigest()
+    return f"{digest(filter(Path.is_file, files))} {labels} {len(faults)}"
 
 
 def _checked(

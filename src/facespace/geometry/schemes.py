@@ -1,7 +1,7 @@
 """A landmark scheme says what each point of a face is. It is data: see the files in `scheme_files/`."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -60,6 +60,19 @@ class Scheme:
         if self.mirror is None:
             raise InputError(f"mirroring needs a scheme with mirror pairs, and these {self.count} points have none")
         return points[..., self.mirror, :] * (-1, 1) + (width - 1, 0)
+
+    @cached_property
+    def _neighbours(self) -> np.ndarray:
+        before, after = both = np.tile(np.arange(self.count), (2, 1))
+        for line in self.lines:
+            before[line[1:]], after[line[:-1]] = line[:-1], line[1:]
+        return both
+
+    def normals(self, points: np.ndarray) -> np.ndarray:
+        """Unit vectors `(N, 2)` across the line that each point lies on, and zero for a point on none."""
+        before, after = points[self._neighbours]
+        along = after - before
+        return along[:, ::-1] * (1, -1) / np.maximum(np.hypot(*along.T), 1e-9)[:, None]
 
     def eyes(self, points: np.ndarray) -> np.ndarray:
         """The centres `(2, 2)` of the left and right eye."""

@@ -22,7 +22,7 @@ class Finder:
     def __init__(self, path: str | Path, threads: int | None = None) -> None:
         self.network = OnnxModel(path, "finder", threads)
 
-    def regions(self, image: np.ndarray, smallest: float = 32, threshold: float = THRESHOLD) -> np.ndarray:
+    def regions(self, image: np.ndarray, smallest: float, threshold: float = THRESHOLD) -> np.ndarray:
         """Rows `(x, y, side, angle, score)`, best first, for faces from `smallest` pixels to the whole picture."""
         factor = SMALLEST / smallest
         level, found = image, []

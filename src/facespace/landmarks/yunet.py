@@ -25,7 +25,7 @@ class Yunet:
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self.network, self.lock = cv2.FaceDetectorYN.create(str(path), "", (320, 320)), threading.Lock()
 
-    def regions(self, image: np.ndarray, smallest: float = 32, threshold: float = 0.6) -> np.ndarray:
+    def regions(self, image: np.ndarray, smallest: float, threshold: float = 0.6) -> np.ndarray:
         """Rows `(x, y, side, angle, score)`, for faces from half of `smallest` pixels up; a face may come twice."""
         factors = [min(1, 2 * SMALLEST / smallest)]
         while factors[-1] * min(image.shape[:2]) > 1.5 * LARGEST:

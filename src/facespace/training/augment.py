@@ -85,6 +85,32 @@ class Occlude(A.ImageOnlyTransform):
         return cv2.copyTo(cover, mask, img.copy())
 
 
+class Glasses(A.ImageOnlyTransform):
+    """Lenses of any shape and tint, from clear to opaque, near the eyes of a scheme that says where those are."""
+
+    def __init__(self, scheme: Scheme, p: float) -> None:
+        super().__init__(p=p if {"left_eye", "right_eye"} <= scheme.parts.keys() else 0)
+        self.scheme = scheme
+
+    @property
+    def targets_as_params(self) -> list[str]:
+        return ["points"]
+
+    def get_params_dependent_on_data(self, params: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
+        return {"eyes": self.scheme.eyes(data["points"])}
+
+    def apply(self, img: np.ndarray, eyes: np.ndarray, **_: Any) -> np.ndarray:
+        random, worn, across = self.random_generator, img.copy(), eyes[1] - eyes[0]
+        apart, tilt = np.hypot(*across), math.degrees(math.atan2(across[1], across[0]))
+        axes = (apart * random.uniform((0.32, 0.2), (0.5, 0.45))).astype(int).tolist()
+        tint = (random.uniform(0, 70) * random.uniform(0.5, 1.5, 3)).tolist()
+        centres = (eyes + apart * (random.normal((0, 0.05), 0.06) + random.normal(0, 0.02, (2, 2)))).astype(int)
+        for centre in centres.tolist():
+            cv2.ellipse(worn, centre, axes, tilt, 0, 360, tint, -1, cv2.LINE_AA)
+        opacity = min(1, random.uniform(0.5, 1.4))
+        return cv2.addWeighted(worn, opacity, img, 1 - opacity, 0)
+
+
 class Light(A.ImageOnlyTransform):
     """Colour jitter as one lookup table and one matrix: exposure, gamma, contrast, white balance and saturation."""
 

@@ -67,7 +67,7 @@ class Pyramid(nn.Module):
     def forward(self, images: Tensor) -> Tensor:
         *shallow, merged = (side(features) for side, features in zip(self.lateral, self.trunk(images), strict=True))
         for features, smooth in zip(reversed(shallow), self.smooth, strict=True):
-            merged = smooth(features + F.interpolate(merged, scale_factor=2.0))
+            merged = smooth(features + F.interpolate(merged, features.shape[2:]))
         return merged
 
 

@@ -53,3 +53,10 @@ def share_cores(settings: dict[str, Any]) -> None:
     """Give this process its part of the machine's cores."""
     if settings["threads"] or settings["devices"] > 1:
         torch.set_num_threads(settings["threads"] or max(1, CORES // settings["devices"]))
+
+
+def workers(settings: dict[str, Any], device: torch.device) -> int:
+    """Data-loader processes. A GPU starves without them; on a CPU they only compete with the training."""
+    if settings["workers"] is not None:
+        return settings["workers"]
+    return 0 if device.type == "cpu" else min(8, max(1, CORES // settings["devices"] - 1))

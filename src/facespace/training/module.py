@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,10 @@ from torch import Tensor
 from torch.utils.data import DataLoader
 
 from facespace.errors import check_choice
+from facespace.training import hardware
 from facespace.training.networks import Network, Tensors
 from facespace.training.optimizer import Optimizer
-from facespace.training.samples import Samples
+from facespace.training.samples import Key, Samples
 
 
 class Learner(pl.LightningModule):
@@ -32,29 +33,28 @@ class Learner(pl.LightningModule):
         self.network, self.loss, self.samples, self.config, self.on_epoch = network, loss, samples, config, on_epoch
         self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.history: list[dict[str, float]] = []
-        self.rows = samples.cache.rows("train")
+        self.count = len(samples.epoch(0))
 
-    def _loader(self, rows: np.ndarray, epoch: int | None, batch: int) -> DataLoader[Tensors]:
-        keys = [(int(row), epoch) for row in rows[self.global_rank :: self.trainer.world_size]]
-        workers = 0 if epoch is None else self.config["trainer"]["workers"]
+    def _loader(self, keys: Sequence[Key], batch: int, workers: int = 0) -> DataLoader[Tensors]:
         samples: Any = self.samples
-        return DataLoader(samples, batch, sampler=keys, num_workers=workers, generator=torch.Generator())
+        own, pin = keys[self.global_rank :: self.trainer.world_size], self.device.type == "cuda"
+        return DataLoader(samples, batch, sampler=own, num_workers=workers, pin_memory=pin, generator=torch.Generator())
 
     def _batches(self) -> tuple[int, int]:
         """The size of a batch in one process, and the batches in an epoch."""
-        batch = max(1, min(self.config["batch"], len(self.rows)) // self.trainer.world_size)
-        return batch, len(self.rows) // (batch * self.trainer.world_size)
+        batch = max(1, min(self.config["batch"], self.count) // self.trainer.world_size)
+        return batch, self.count // (batch * self.trainer.world_size)
 
     def train_dataloader(self) -> DataLoader[Tensors]:
         batch, steps = self._batches()
-        rows = np.random.default_rng([self.config["seed"], self.current_epoch]).permutation(self.rows)
-        return self._loader(rows[: batch * steps * self.trainer.world_size], self.current_epoch, batch)
+        keys = self.samples.epoch(self.current_epoch)[: batch * steps * self.trainer.world_size]
+        return self._loader(keys, batch, hardware.workers(self.config["trainer"], self.device))
 
     def configure_optimizers(self) -> Any:
         settings, total = self.config["optimizer"], self._batches()[1] * self.config["epochs"]
         check_choice("schedule", settings["schedule"], ["constant", "linear"])
         bf16 = self.trainer.precision == "bf16-mixed"
-        optimizer = Optimizer(self.parameters(), settings["lr"], settings["weight_decay"], settings["muon"], bf16)
+        optimizer = Optimizer(self.parameters(), settings["lr"], settings["weight_decay"], settings["muon_width"], bf16)
 
         def rate(step: int) -> float:
             """A short warm-up, then a straight line down to nothing."""
@@ -92,7 +92,7 @@ class Learner(pl.LightningModule):
             if self.trainer.world_size > 1:
                 torch.distributed.broadcast(buffer, 0)
         errors: list[dict[str, list[float]]] = []
-        for batch in self._loader(self.samples.cache.rows(split), None, 32):
+        for batch in self._loader([(row, None) for row in self.samples.cache.rows(split).tolist()], 32):
             batch = {name: value.to(self.device) for name, value in batch.items()}
             measured = self.network.measure(self.network(batch[self.network.reads]), batch)
             errors.append({name: values.tolist() for name, values in measured.items()})

@@ -6,8 +6,6 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-MAX_ROWS = 256  # orthogonalising a wider layer costs more time on a CPU than it saves in steps
-
 
 def orthogonalised(matrix: Tensor) -> Tensor:
     """`matrix` with its singular values pushed toward 1, by Newton-Schulz steps with Muon's coefficients."""
@@ -21,13 +19,16 @@ def orthogonalised(matrix: Tensor) -> Tensor:
 
 
 class Optimizer(torch.optim.AdamW):
-    """Biases and normalisation scales do not decay. Muon's steps are scaled to Adam's size, so one `lr` serves both."""
+    """Biases and normalisation scales do not decay. Muon's steps are scaled to Adam's size, so one `lr` serves both.
 
-    def __init__(self, weights: Iterable[nn.Parameter], lr: float, weight_decay: float, muon: bool, bf16: bool) -> None:
+    Muon takes the layers up to `muon_width` wide. Beyond 256, it costs a CPU more time than it saves in steps.
+    """
+
+    def __init__(self, weights: Iterable[nn.Parameter], lr: float, weight_decay: float, muon_width: int, bf16: bool):
         groups: dict[str, list[nn.Parameter]] = {"decay": [], "plain": [], "muon": []}
         for weight in weights:
-            hidden = weight.ndim == 4 and weight.shape[1] > 3 and 8 < min(len(weight), weight[0].numel()) <= MAX_ROWS
-            groups["muon" if muon and hidden else "decay" if weight.ndim > 1 else "plain"].append(weight)
+            hidden = weight.ndim == 4 and weight.shape[1] > 3 and 8 < min(len(weight), weight[0].numel()) <= muon_width
+            groups["muon" if hidden else "decay" if weight.ndim > 1 else "plain"].append(weight)
         settings: Any = [{"params": groups["decay"]}, {"params": groups["plain"], "weight_decay": 0.0}]
         super().__init__([*settings, {"params": groups["muon"]}], lr, weight_decay=weight_decay, fused=True)
         self._kind = torch.bfloat16 if bf16 else torch.float32

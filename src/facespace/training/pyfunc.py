@@ -15,13 +15,13 @@ class Exported(PythonModel):
 
     def predict(self, context: Any, model_input: np.ndarray, params: Any = None) -> np.ndarray:
         from facespace.chernoff.space import ShapeSpace
-        from facespace.landmarks.find import find_faces
+        from facespace.landmarks.find import SMALLEST_FACE, find_faces
         from facespace.landmarks.finder import Finder
 
         if self.kind == "landmarks":
             return np.array([face.points for face in find_faces(model_input, self.path)])
         if self.kind == "finder":
-            return Finder(self.path).regions(model_input)
+            return Finder(self.path).regions(model_input, SMALLEST_FACE)
         space = ShapeSpace.load(self.path)
         return space.decode(space.encode(model_input))
 

@@ -1,4 +1,4 @@
-"""What a network is fed. A sample depends only on the seed, the epoch and its index, never on a worker or a rank."""
+"""What a network is fed. A sample depends only on the seed, its row and its draw, never on a worker or a rank."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -13,16 +13,24 @@ from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import scheme_for
 from facespace.geometry.scores import face_scale
-from facespace.training.augment import Reframe, appearance, drawing_from
+from facespace.training.augment import Glasses, Reframe, appearance, drawing_from
 
 Item = dict[str, Any]
+Key = tuple[int, int | None]  # a row, and the number of its augmented draw or None for the plain one
 
 
 class Samples:
-    """The three splits of a cache, as a training sees them."""
+    """The splits of a cache, as a training sees them."""
 
-    def __init__(self, cache: Cache, seed: int, augment: Any = None) -> None:
-        self.cache, self.seed, self.points = cache, seed, cache.scheme.count
+    def __init__(self, cache: Cache, seed: int, augment: Any = None, repeats: int = 1) -> None:
+        self.cache, self.seed, self.points, self.repeats = cache, seed, cache.scheme.count, repeats
+
+    def epoch(self, number: int) -> list[Key]:
+        """An epoch's samples, shuffled: each training entry `repeats` times and each morph once, all drawn anew."""
+        draws, rows = range(number * self.repeats, (number + 1) * self.repeats), self.cache.rows("train").tolist()
+        keys: list[Key] = [(row, draw) for draw in draws for row in rows]
+        keys += [(row, number) for row in self.cache.rows("morph").tolist()]
+        return [keys[index] for index in np.random.default_rng([self.seed, number]).permutation(len(keys))]
 
     def item(self, row: int, random: np.random.Generator | None) -> Item:
         """A network's inputs and targets for one entry, augmented when a generator is given."""
@@ -36,9 +44,9 @@ class Samples:
         """The points `(N, 2)` that show an item's labels in a figure."""
         return item["points"][: self.points * int(item["is_face"])]
 
-    def __getitem__(self, key: tuple[int, int | None]) -> Item:
-        row, epoch = key
-        return self.item(row, None if epoch is None else np.random.default_rng([self.seed, epoch, row]))
+    def __getitem__(self, key: Key) -> Item:
+        row, draw = key
+        return self.item(row, None if draw is None else np.random.default_rng([self.seed, draw, row]))
 
 
 class Crops(Samples):
@@ -54,15 +62,17 @@ class Crops(Samples):
         margin: float = 1.0,
         only: Sequence[int] | None = None,
         background: float = 0.0,
+        repeats: int = 1,
     ) -> None:
-        super().__init__(cache, seed)
+        super().__init__(cache, seed, repeats=repeats)
         check_choice("framing", framing, ["whole", "box", "upright"])
         self.size, self.framing, self.margin, self.background = (size[0], size[1]), framing, margin, background
         self.only = list(only or range(cache.scheme.count))
         self.points = len(self.only)
         self.plain = A.Compose([Reframe(self.size, cache.scheme)])
         reframe = Reframe(self.size, cache.scheme, **augment["geometry"])
-        self.augmented = A.Compose([reframe, *appearance(**augment["appearance"])])
+        glasses = Glasses(cache.scheme, p=augment["appearance"]["occlude"] / 7)
+        self.augmented = A.Compose([reframe, glasses, *appearance(**augment["appearance"])])
 
     def item(self, row: int, random: np.random.Generator | None) -> Item:
         image, points, is_face = self.cache.image(row), self.cache.labels[row], True
@@ -78,6 +88,7 @@ class Crops(Samples):
         return {
             "image": result["image"],
             "points": result["points"][self.only].astype(np.float32),
+            "normals": self.cache.scheme.normals(result["points"])[self.only].astype(np.float32),
             "scale": np.float32(face_scale(result["points"], self.cache.scheme)),
             "unit": np.float32(self.cache.units[row] / np.hypot(*view[0, :2])),
             "is_face": np.float32(is_face),
