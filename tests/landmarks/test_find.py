@@ -79,7 +79,7 @@ def test_the_weights_fit_their_budget():
     assert sum(path.stat().st_size for path in shipped.FOLDER.iterdir()) < 35e6
 
 
-@pytest.mark.parametrize(("model", "limit"), [("accurate", 3.3), ("fast", 3.7)])
+@pytest.mark.parametrize(("model", "limit"), [("accurate", 3.05), ("fast", 3.3)])
 def test_accuracy_on_real_validation_faces(real, model, limit):
     samples, finder = [s for s in read_w300(real("w300"), 0.05) if s.split == "val"], face_finder(model, threads=1)
     outcomes = list(in_parallel(lambda s: assess(finder, fs.read_image(s.photo), s.points), samples))

@@ -12,11 +12,10 @@ from facespace.formats.points import Face
 from facespace.geometry.align import invert, move
 from facespace.geometry.regions import distinct, region_of, region_to_crop
 from facespace.landmarks.finder import Finder
-from facespace.landmarks.model import LandmarkModel
+from facespace.landmarks.model import MIN_CONFIDENCE, LandmarkModel
 from facespace.landmarks.shipped import FINDER, model_path
 from facespace.landmarks.yunet import Yunet
 
-MIN_CONFIDENCE = 0.5
 SMALLEST_FACE = 32  # pixels; in a large photo, a sixtieth of its longer side
 
 

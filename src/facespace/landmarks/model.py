@@ -15,6 +15,8 @@ from facespace.geometry.scores import face_scale, nme
 
 HALF_CONFIDENCE_NME = 10.0
 HOPELESS = 0.12  # a first pass with less confidence than this is not followed up
+MIN_CONFIDENCE = 0.5  # a find with less is no face
+FURTHER_VIEWS = ((0.94, 0.05, False), (1.06, -0.05, True))  # zoom, tilt and mirroring; their errors partly cancel
 
 
 def confidence(expected_nme: float) -> float:
@@ -52,15 +54,18 @@ class LandmarkModel:
         return Face(points, confidence(expected))
 
     def locate(self, image: np.ndarray, region: np.ndarray) -> Face:
-        """The face in `region`. The first pass only frames it; a second and a mirrored third are averaged.
+        """The face in `region`. The first pass only frames it; the others, half of them mirrored, are averaged.
 
-        Where those two disagree the face is hard or is no face, so their distance lowers the confidence.
+        Where the second and third disagree the face is hard or is no face, so their distance lowers the confidence.
         """
         points, expected = self.once(image, region)
         if self._upright is None or confidence(expected) < HOPELESS:  # trained on exact boxes, or plainly no face
             return Face(points, confidence(expected))
         second, expected = self.once(image, self.region(points))
-        third, again = self.once(image, self.region(second), self.scheme.mirror is not None)
-        points = (second + third) / 2
-        apart = float(nme(second, third, face_scale(points, self.scheme)))
-        return Face(points, confidence(0.44 * (expected + again) + 0.46 * apart))
+        region, can_mirror = self.region(second), self.scheme.mirror is not None
+        third, again = self.once(image, region, can_mirror)
+        apart = float(nme(second, third, face_scale((second + third) / 2, self.scheme)))
+        passes, trust = [second, third], confidence(0.44 * (expected + again) + 0.46 * apart)
+        for zoom, tilt, mirrored in FURTHER_VIEWS if trust >= MIN_CONFIDENCE else ():
+            passes.append(self.once(image, region * (1, 1, zoom, 1) + (0, 0, 0, tilt), mirrored and can_mirror)[0])
+        return Face(np.mean(passes, 0), trust)

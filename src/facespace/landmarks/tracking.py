@@ -8,8 +8,8 @@ import numpy as np
 from facespace.formats.images import as_image
 from facespace.formats.points import Face
 from facespace.geometry.regions import distinct
-from facespace.landmarks.find import MIN_CONFIDENCE, FaceFinder, face_finder
-from facespace.landmarks.model import confidence
+from facespace.landmarks.find import FaceFinder, face_finder
+from facespace.landmarks.model import MIN_CONFIDENCE, confidence
 
 STILL = 0.025  # a point that moves less than this share of the face in a frame is smoothed
 
