@@ -158,7 +158,7 @@ detector:
     distance: 18
     across: 1.5
     sigma: 0.8
-  epochs: 14
+  epochs: 24
 autoencoder:
   start_from: null
   batch: 128
@@ -263,7 +263,7 @@ accurate:
       colour: 0.4
       blur: 0.2
       occlude: 0.35
-  epochs: 2
+  epochs: 3
 fast:
   start_from: null
   batch: 32
@@ -384,10 +384,10 @@ profile:
   epochs:
     nose: 30
     points58: 20
-    detector: 14
+    detector: 24
     autoencoder: 40
     finder: 8
-    accurate: 2
+    accurate: 3
     fast: 6
     own: 70
   crop:
@@ -467,4 +467,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-d9289bd4ba58ddbbe1ea
+conf_digest: conf-a7034b8b9d29b62a0274

@@ -2,7 +2,7 @@
 name: demo
 synthetic: {imm: 40, w300: 500, fei: 40, helen: 500, celeba: 130, orl: 12}  # people in each set
 pretrained: false
-epochs: {nose: 30, points58: 20, detector: 14, autoencoder: 40, finder: 8, accurate: 2, fast: 6, own: 70}
+epochs: {nose: 30, points58: 20, detector: 24, autoencoder: 40, finder: 8, accurate: 3, fast: 6, own: 70}
 crop: {detector: 64, accurate: 64, fast: 64, finder: 96}
 hard_faces: 4
 morphs_per_face: 1
