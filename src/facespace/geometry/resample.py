@@ -5,7 +5,7 @@ import math
 import cv2
 import numpy as np
 
-from facespace.geometry.align import chain, invert, move, scaling
+from facespace.geometry.align import chain, invert, scaling
 
 GREY = (128, 128, 128)
 
@@ -42,15 +42,24 @@ def resample(
     When the transform scales by less than `smooth_below`, the part in view is first shrunk by area averaging.
     """
     scale = math.sqrt(abs(matrix[0, 0] * matrix[1, 1] - matrix[0, 1] * matrix[1, 0]))
+    (a, b, x), (c, d, y) = invert(matrix).tolist()
+    left, right = _reach(x, a, b, size, image.shape[1])
+    top, bottom = _reach(y, c, d, size, image.shape[0])
+    image = image[top:bottom, left:right]
+    matrix = np.array([[u, v, w + u * left + v * top] for u, v, w in matrix.tolist()])
     if scale < smooth_below:
-        view = move(invert(matrix), corners(size))
-        left, top = np.clip(view.min(0) - 2 / scale, 0, np.subtract(size_of(image), 1)).astype(int)
-        right, bottom = np.maximum(view.max(0) + 2 / scale, 1).astype(int) + 1
-        image, shrink = resize(image[top:bottom, left:right], scale)
-        shrink[:, 2] -= shrink[:, :2] @ (left, top)
+        image, shrink = resize(image, scale)
         matrix = chain(invert(shrink), matrix)
+    image = np.ascontiguousarray(image)  # a fresh frame comes into the cache faster by rows than in a warp's order
     border = cv2.BORDER_REPLICATE if fill is None else cv2.BORDER_CONSTANT
     return cv2.warpAffine(image, matrix, size, flags=cv2.INTER_LINEAR, borderMode=border, borderValue=fill or 0)
+
+
+def _reach(start: float, across: float, down: float, size: tuple[int, int], length: int) -> tuple[int, int]:
+    """The pixels, along one axis of an image, that a canvas of `size` draws on, with two of its own to spare."""
+    middle = start + (across * (size[0] - 1) + down * (size[1] - 1)) / 2
+    half = (abs(across) * size[0] + abs(down) * size[1]) / 2 + 2 * max(math.hypot(across, down), 1)
+    return min(max(int(middle - half), 0), length - 1), max(int(middle + half), 1) + 1
 
 
 def network_input(image: np.ndarray, matrix: np.ndarray, size: tuple[int, int]) -> np.ndarray:
