@@ -8,9 +8,8 @@ import numpy as np
 
 from facespace.cli.batch import Batch, progress
 from facespace.errors import InputError
-from facespace.formats.files import staged
 from facespace.formats.guarded import Guard
-from facespace.formats.images import READABLE, write_image
+from facespace.formats.images import READABLE, staged_image
 from facespace.formats.points import Face, format_faces
 from facespace.landmarks.portraits import PointSource, check_counts
 from facespace.morphing.averaging import average
@@ -43,6 +42,5 @@ def save_portrait(path: Path, face: Portrait, guard: Guard) -> None:
     """Write the picture with its points beside it, or neither if points that someone corrected are in the way."""
     shared = any(path.with_suffix(suffix).exists() for suffix in READABLE - {path.suffix.lower()})
     beside = path.with_name(f"{path.name if shared else path.stem}.pts")
-    with staged(path) as draft:
-        write_image(draft, face.image)
+    with staged_image(path, face.image):
         guard.write(beside, format_faces(".pts", [Face(face.points)]))

@@ -2,6 +2,8 @@
 
 import io
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import cv2
@@ -109,11 +111,20 @@ def to_uint8(image: np.ndarray) -> np.ndarray:
 
 def write_image(path: str | Path, image: np.ndarray) -> None:
     """Save grey, RGB or RGBA levels from 0 to 255, in the format of the extension and with no metadata."""
+    with staged_image(path, image):
+        pass
+
+
+@contextmanager
+def staged_image(path: str | Path, image: np.ndarray) -> Iterator[None]:
+    """`write_image`, where the file appears only if the block succeeds."""
     suffix = Path(path).suffix.lower()
     with blame(path):
         check_choice("image extension", suffix, WRITABLE)
+        content = encode_image(image, suffix)
     with staged(path) as draft:
-        draft.write_bytes(encode_image(image, suffix))
+        draft.write_bytes(content)
+        yield
 
 
 def encode_image(image: np.ndarray, suffix: str) -> bytes:

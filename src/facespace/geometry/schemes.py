@@ -74,9 +74,14 @@ class Scheme:
         along = after - before
         return along[:, ::-1] * (1, -1) / np.maximum(np.hypot(*along.T), 1e-9)[:, None]
 
+    @property
+    def has_eyes(self) -> bool:
+        """Whether its parts say which points are each eye."""
+        return {"left_eye", "right_eye"} <= self.parts.keys()
+
     def eyes(self, points: np.ndarray) -> np.ndarray:
         """The centres `(2, 2)` of the left and right eye."""
-        if not {"left_eye", "right_eye"} <= self.parts.keys():
+        if not self.has_eyes:
             raise InputError(f"nothing says which of these {self.count} points are the eyes; give a scheme file")
         return np.array([points[self.parts[eye]].mean(0) for eye in ("left_eye", "right_eye")])
 

@@ -89,7 +89,7 @@ class Glasses(A.ImageOnlyTransform):
     """Lenses of any shape and tint, from clear to opaque, near the eyes of a scheme that says where those are."""
 
     def __init__(self, scheme: Scheme, p: float) -> None:
-        super().__init__(p=p if {"left_eye", "right_eye"} <= scheme.parts.keys() else 0)
+        super().__init__(p=p if scheme.has_eyes else 0)
         self.scheme = scheme
 
     @property

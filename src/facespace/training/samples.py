@@ -56,7 +56,7 @@ class Crops(Samples):
         self,
         cache: Cache,
         seed: int,
-        augment: dict[str, dict[str, Any]],
+        augment: dict[str, Any],
         size: Sequence[int],
         framing: str,
         margin: float = 1.0,
@@ -71,7 +71,7 @@ class Crops(Samples):
         self.points = len(self.only)
         self.plain = A.Compose([Reframe(self.size, cache.scheme)])
         reframe = Reframe(self.size, cache.scheme, **augment["geometry"])
-        glasses = Glasses(cache.scheme, p=augment["appearance"]["occlude"] / 7)
+        glasses = Glasses(cache.scheme, p=augment.get("glasses", 0))
         self.augmented = A.Compose([reframe, glasses, *appearance(**augment["appearance"])])
 
     def item(self, row: int, random: np.random.Generator | None) -> Item:
