@@ -125,6 +125,7 @@ detector:
       colour: 0.4
       blur: 0.2
       occlude: 0.35
+    glasses: 0.05
   start_from: null
   batch: 32
   bf16: true
@@ -206,6 +207,7 @@ finder:
     background: 0.3
   network:
     _target_: facespace.training.finder.FinderNet
+    int8: true
     backbone:
       _target_: facespace.training.backbones.Pyramid
       name: mobilenetv4_conv_small.e2400_r224_in1k
@@ -244,6 +246,7 @@ accurate:
       pretrained: false
       width: 96
       separable: false
+    int8: true
   loss:
     _target_: facespace.training.losses.votes
     distance: 18
@@ -263,6 +266,7 @@ accurate:
       colour: 0.4
       blur: 0.2
       occlude: 0.35
+    glasses: 0.05
   epochs: 3
 fast:
   start_from: null
@@ -288,6 +292,7 @@ fast:
       _target_: facespace.training.networks.VoteHead
       _partial_: true
       hidden: null
+    int8: true
     backbone:
       _target_: facespace.training.backbones.Pyramid
       name: mobilenetv4_conv_small.e2400_r224_in1k
@@ -314,6 +319,7 @@ fast:
       colour: 0.4
       blur: 0.2
       occlude: 0.35
+    glasses: 0.05
   epochs: 6
 own:
   start_from: accurate
@@ -368,6 +374,7 @@ own:
       colour: 0.4
       blur: 0.2
       occlude: 0.35
+    glasses: 0.05
   epochs: 70
 seed: 0
 own_data: null
@@ -467,4 +474,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-a7034b8b9d29b62a0274
+conf_digest: conf-0c14a46d4e5c32e8421a

@@ -14,3 +14,4 @@ samples:
   size: ["${profile.crop.accurate}", "${profile.crop.accurate}"]
   margin: 1.15
   repeats: ${profile.repeats}
+network: {int8: true}

@@ -16,6 +16,7 @@ samples:
   background: 0.03
   repeats: ${profile.repeats}
 network:
+  int8: true
   backbone:
     _target_: facespace.training.backbones.Pyramid
     name: mobilenetv4_conv_small.e2400_r224_in1k

@@ -14,6 +14,7 @@ samples:
   background: 0.3
 network:
   _target_: facespace.training.finder.FinderNet
+  int8: true
   backbone:
     _target_: facespace.training.backbones.Pyramid
     name: mobilenetv4_conv_small.e2400_r224_in1k

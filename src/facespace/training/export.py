@@ -2,7 +2,9 @@
 
 import io
 import json
+import sys
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +18,7 @@ from facespace.errors import InputError, blame
 from facespace.formats.files import staged
 from facespace.formats.onnx_model import HEADER_KEY, OnnxModel
 from facespace.formats.saved import VERSION
+from facespace.training.quantise import quantise, weights_of
 
 
 class _Outputs(nn.Module):
@@ -29,9 +32,17 @@ class _Outputs(nn.Module):
 
 
 def export_onnx(
-    network: nn.Module, outputs: tuple[str, ...], examples: Tensor, header: dict[str, Any], path: Path
+    network: nn.Module,
+    outputs: tuple[str, ...],
+    examples: Tensor,
+    header: dict[str, Any],
+    path: Path,
+    calibration: np.ndarray | None = None,
 ) -> None:
-    """Save `network`, unless the file's answers differ from torch's on `examples`."""
+    """Save `network`, unless the file's answers differ from torch's on `examples`.
+
+    With `calibration` images its backbone runs on integers, if it can and the answers then agree on average.
+    """
     module, graph = _Outputs(network, outputs).eval(), io.BytesIO()
     axes = {"image": {1: "height", 2: "width"}} if header["kind"] == "finder" else None
     with warnings.catch_warnings(action="ignore"):
@@ -47,22 +58,31 @@ def export_onnx(
             dynamo=False,
         )
     model = onnx.load_from_string(graph.getvalue())
-    _halve_weights(model.graph)
     helper.set_model_props(model, {HEADER_KEY: json.dumps(header | {"version": VERSION})})
-    with staged(path) as draft, torch.no_grad():
-        onnx.save(model, draft)
-        exported = OnnxModel(draft, header["kind"])
+    with torch.no_grad():
         expected = module(examples)[0].numpy()
-        found = np.array([exported.run(image)[0] for image in examples.numpy()])
-        difference = float(np.abs(found - expected).max())
-        if not difference <= 0.01 * max(np.abs(expected).max(), 1):
-            raise ArithmeticError(f"{path}: the exported model differs from torch by {difference:.3g}")
+
+    def save(candidate: onnx.ModelProto, summary: Callable[[np.ndarray], Any]) -> None:
+        _halve_weights(candidate.graph)
+        with staged(path) as draft:
+            onnx.save(candidate, draft)
+            exported = OnnxModel(draft, header["kind"])
+            difference = summary(np.abs([exported.run(image)[0] for image in examples.numpy()] - expected))
+            if not difference <= 0.01 * max(np.abs(expected).max(), 1):
+                raise ArithmeticError(f"the exported model differs from torch by {difference:.3g}")
+
+    if calibration is not None:
+        try:
+            return save(quantise(model, calibration), np.mean)
+        except (NotImplementedError, ArithmeticError) as error:  # the training is too costly to lose over speed
+            print(f"network.int8 is not applied, and the model runs on floats: {error}", file=sys.stderr)
+    return save(model, np.max)
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:
-    """Store kernels as float16, which halves the file; they are cast back once, on loading."""
+    """Store float kernels as float16, which halves the file; they are cast back once, on loading."""
     for weight in graph.initializer:
-        if len(weight.dims) == 4:
+        if len(weight.dims) == 4 and ":" not in weight.name:
             name = weight.name
             weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}:half"))
             graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
@@ -71,12 +91,8 @@ def _halve_weights(graph: onnx.GraphProto) -> None:
 def read_weights(path: Path) -> dict[str, Tensor]:
     """The weights of an exported network, under their names in torch."""
     with blame(path, Exception):
-        graph = onnx.load(path, load_external_data=False).graph
-    found = {w.name.removesuffix(":half"): torch.tensor(numpy_helper.to_array(w)).float() for w in graph.initializer}
-    for node in graph.node:  # the exporter stores equal weights once
-        if node.op_type == "Identity" and node.input[0] in found:
-            found[node.output[0]] = found[node.input[0]]
-    return {name.removeprefix("network."): value for name, value in found.items()}
+        found = weights_of(onnx.load(path, load_external_data=False).graph)
+    return {name.removeprefix("network."): torch.tensor(value).float() for name, value in found.items()}
 
 
 def start_from(network: nn.Module, path: Path) -> None:

@@ -114,9 +114,9 @@ class FinderNet(Network):
 
     exports = ("maps",)
 
-    def __init__(self, samples: Mosaics, backbone: Any) -> None:
+    def __init__(self, samples: Mosaics, backbone: Any, int8: bool = False) -> None:
         super().__init__()
-        self.backbone, self.head = backbone, nn.Conv2d(backbone.width, 5, 1)
+        self.backbone, self.head, self.int8 = backbone, nn.Conv2d(backbone.width, 5, 1), int8
         nn.init.normal_(self.head.weight, std=0.01)
         self.head.bias = nn.Parameter(torch.tensor([-3.0, 0, 0, 0, 0]))
 

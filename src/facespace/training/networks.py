@@ -11,9 +11,11 @@ from torch import Tensor, nn
 
 from facespace.figures import learning
 from facespace.training.export import export_onnx
+from facespace.training.quantise import GREY_LEVEL, GREY_SPREAD
 from facespace.training.samples import Crops, Samples
 
 Tensors = dict[str, Tensor]
+CALIBRATION_IMAGES = 128
 
 
 class Network(nn.Module):
@@ -21,6 +23,7 @@ class Network(nn.Module):
 
     reads = "image"
     exports: tuple[str, ...]
+    int8 = False  # whether the exported backbone runs on integers
 
     def measure(self, output: Tensors, batch: Tensors) -> Tensors:
         """Errors with one value a sample. The first is the one that sweeps minimise."""
@@ -29,7 +32,9 @@ class Network(nn.Module):
     def export(self, samples: Samples, header: dict[str, Any], folder: Path) -> Path:
         """Save the trained network in `folder`, checked against torch on validation images, and return the file."""
         images = np.array([samples[row, None]["image"] for row in samples.cache.rows("val")[:8]])
-        export_onnx(self, self.exports, torch.from_numpy(images), header, folder / "model.onnx")
+        keys = enumerate(np.random.default_rng(0).choice(samples.cache.rows("train"), CALIBRATION_IMAGES))
+        calibration = np.array([samples[row, draw]["image"] for draw, row in keys]) if self.int8 else None
+        export_onnx(self, self.exports, torch.from_numpy(images), header, folder / "model.onnx", calibration)
         return folder / "model.onnx"
 
     def figures(self, samples: Samples) -> dict[str, Figure]:
@@ -42,7 +47,7 @@ class Network(nn.Module):
 
 def normalised(images: Tensor, channels: int) -> Tensor:
     """`uint8` RGB `(B, H, W, 3)` as floats `(B, channels, H, W)` around zero, in channels-last memory."""
-    levels = (images.permute(0, 3, 1, 2).float() - 115) / 58
+    levels = (images.permute(0, 3, 1, 2).float() - GREY_LEVEL) / GREY_SPREAD
     return levels if channels == 3 else levels.mean(1, keepdim=True)
 
 
@@ -86,22 +91,26 @@ class VoteHead(nn.Module):
         self.register_buffer("centres", cell_centres(size[1] // stride, size[0] // stride, stride), persistent=False)
 
     def forward(self, features: Tensor) -> Tensors:
-        maps = self.layers(features)
-        with torch.autocast(maps.device.type, enabled=False):  # bf16 cannot place a point within a pixel
-            maps = maps.contiguous().float().view(maps.shape[0], -1, 3, self.centres.shape[1])
-            logits, offsets = maps.split([1, 2], 2)
+        cells, last = self.layers[:-1](features), self.layers[-1]
+        with torch.autocast(cells.device.type, enabled=False):  # bf16 cannot place a point within a pixel
+            cells = cells.float().flatten(2)
+            scorers, voters = last.get_parameter("weight").view(-1, 3, cells.shape[1]).split([1, 2], 1)
+            logits = scorers.flatten(1) @ cells
             weights = logits.softmax(-1)
-            points = (weights * offsets).sum(-1) * self.stride + weights.flatten(1, 2) @ self.centres.T
-            clues = torch.cat([4 * weights.amax((2, 3)), features.mean((2, 3)).float()], 1).detach()
-            output = {"points": points, "log_nme": self.doubt(clues)[:, 0] + 1.5}
-        return output | {"logits": logits, "offsets": offsets, "centres": self.centres}
+            # Votes are linear, so the mean cell casts the mean vote. Only the loss needs each cell's own.
+            votes = ((weights @ cells.transpose(1, 2))[:, :, None] * (voters * self.stride)).sum(-1)
+            offsets = (voters.flatten(0, 1) @ cells).unflatten(1, (-1, 2))
+            clues = torch.cat([4 * weights.amax(-1), features.mean((2, 3)).float()], 1).detach()
+            output = {"points": votes + weights @ self.centres.T, "log_nme": self.doubt(clues)[:, 0] + 1.5}
+        return output | {"logits": logits[:, :, None], "offsets": offsets, "centres": self.centres}
 
 
 class LandmarkNet(Network):
     """A backbone and a head for the points and the image size of `samples`."""
 
-    def __init__(self, samples: Crops, backbone: Any, head: Callable[..., nn.Module]) -> None:
+    def __init__(self, samples: Crops, backbone: Any, head: Callable[..., nn.Module], int8: bool = False) -> None:
         super().__init__()
+        self.int8 = int8
         self.backbone, self.head = backbone, head(backbone.width, backbone.stride, samples.size, samples.points)
         self.exports = ("points", "log_nme") if isinstance(self.head, VoteHead) else ("points",)
 
