@@ -350,6 +350,7 @@ own:
       pretrained: false
       width: 96
       separable: false
+    int8: true
   loss:
     _target_: facespace.training.losses.votes
     distance: 18
@@ -474,4 +475,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-0c14a46d4e5c32e8421a
+conf_digest: conf-baf15b0e21ecbf45158b

@@ -10,4 +10,4 @@ start_from: accurate
 optimizer: {muon_width: 256}
 epochs: ${profile.epochs.own}
 samples: {size: [152, 152], margin: 1.15, background: 0}
-network: {backbone: {pretrained: false}}
+network: {int8: true, backbone: {pretrained: false}}
