@@ -283,7 +283,7 @@ fast:
     - 64
     - 64
     framing: upright
-    margin: 1.15
+    margin: 1.13
     background: 0.03
     repeats: 1
   network:
@@ -475,4 +475,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-baf15b0e21ecbf45158b
+conf_digest: conf-beed47ffbf03f38c11b0

@@ -12,7 +12,7 @@ optimizer: {lr: 6.0e-3, muon_width: 256}
 samples:
   size: ["${profile.crop.fast}", "${profile.crop.fast}"]
   framing: upright
-  margin: 1.15
+  margin: 1.13
   background: 0.03
   repeats: ${profile.repeats}
 network:
