@@ -266,6 +266,7 @@ accurate:
       colour: 0.4
       blur: 0.2
       occlude: 0.35
+      sigma: 7
     glasses: 0.05
   epochs: 3
 fast:
@@ -475,4 +476,4 @@ identify:
   - eyebrow
   types: 5
 own_stages: []
-conf_digest: conf-beed47ffbf03f38c11b0
+conf_digest: conf-36a83895add5bedd8c47

@@ -15,3 +15,4 @@ samples:
   margin: 1.15
   repeats: ${profile.repeats}
 network: {int8: true}
+augment: {appearance: {sigma: 7}}  # with less, it takes a face that is out of focus for background

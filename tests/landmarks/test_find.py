@@ -1,15 +1,17 @@
+import cv2
 import numpy as np
 import pytest
 
 import facespace as fs
 from facespace.datasets import bundled
 from facespace.datasets.readers import read_w300
+from facespace.formats.points import Face
 from facespace.geometry.align import bounds
 from facespace.geometry.resample import resize
 from facespace.geometry.scores import face_scale, nme
 from facespace.landmarks import shipped
 from facespace.landmarks.evaluation import assess, overall
-from facespace.landmarks.find import face_finder
+from facespace.landmarks.find import FaceFinder, face_finder
 from facespace.landmarks.hardships import HARDSHIPS
 from facespace.landmarks.tracking import STILL
 from facespace.landmarks.yunet import FILE, Yunet
@@ -33,9 +35,25 @@ def test_harder_photos(portraits, hardship):
     assert error(fs.find_faces(image)[0].points, truth) < 6
 
 
+def test_a_face_far_out_of_focus(portraits):
+    for image, points in portraits:
+        (face,) = fs.find_faces(cv2.GaussianBlur(image, (0, 0), np.ptp(points[:, 0]) / 28))
+        assert error(face.points, points) < 6
+
+
 @pytest.mark.parametrize("model", shipped.LANDMARK_MODELS)
 def test_no_faces_in_face_free_pictures(model):
     assert [name for name, image in bundled.face_free().items() if fs.find_faces(image, model)] == []
+
+
+@pytest.mark.parametrize(
+    ("score", "confidence", "count"), [(0.8, 0.55, 1), (0.3, 0.55, 0), (0.3, 0.8, 1), (1, 0.45, 0)]
+)
+def test_an_unsure_proposal_needs_more_confidence(portraits, monkeypatch, score, confidence, count):
+    finder, (image, points) = FaceFinder("fast"), portraits[0]
+    monkeypatch.setattr(finder.finder, "regions", lambda *_: np.array([[*finder.model.region(points), score]]))
+    monkeypatch.setattr(finder.model, "locate", lambda *_: Face(points, confidence))
+    assert len(finder.find(image)) == count
 
 
 @pytest.mark.parametrize("shape", [(1, 1, 3), (3, 900, 3), (40, 40)])
@@ -79,7 +97,7 @@ def test_the_weights_fit_their_budget():
     assert sum(path.stat().st_size for path in shipped.FOLDER.iterdir()) < 35e6
 
 
-@pytest.mark.parametrize(("model", "limit"), [("accurate", 3.05), ("fast", 3.3)])
+@pytest.mark.parametrize(("model", "limit"), [("accurate", 3.0), ("fast", 3.25)])
 def test_accuracy_on_real_validation_faces(real, model, limit):
     samples, finder = [s for s in read_w300(real("w300"), 0.05) if s.split == "val"], face_finder(model, threads=1)
     outcomes = list(in_parallel(lambda s: assess(finder, fs.read_image(s.photo), s.points), samples))

@@ -1,6 +1,7 @@
 """From a photo to its faces."""
 
 from functools import lru_cache
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +18,7 @@ from facespace.landmarks.shipped import FINDER, model_path
 from facespace.landmarks.yunet import Yunet
 
 SMALLEST_FACE = 32  # pixels; in a large photo, a sixtieth of its longer side
+SURE_SCORE = 0.7  # a proposal that the finder scores lower needs more confidence, by half the shortfall
 
 
 class FaceFinder:
@@ -39,14 +41,19 @@ class FaceFinder:
         if min_face is not None and not min_face >= 12:
             raise InputError(f"the smallest face must be at least 12 pixels, not {min_face}")
         smallest = min_face or max(SMALLEST_FACE, max(image.shape) / 60)
-        faces = self.confirm(image, self.finder.regions(image, smallest))
+        faces = self._search(image, smallest)
         if not faces and not min_face and smallest > 40:  # a large photo of people far away
-            faces = self.confirm(image, self.finder.regions(image, 36))
+            faces = self._search(image, 36)
         return faces
 
-    def confirm(self, image: np.ndarray, regions: np.ndarray, least: float = MIN_CONFIDENCE) -> list[Face]:
-        """The distinct faces in proposed regions that reach the confidence `least`, largest first."""
-        faces = [face for row in regions if (face := self.scout.locate(image, row[:4])).confidence >= least]
+    def _search(self, image: np.ndarray, smallest: float) -> list[Face]:
+        regions = self.finder.regions(image, smallest)
+        return self.confirm(image, regions, MIN_CONFIDENCE + (SURE_SCORE - regions[:, 4]).clip(0) / 2)
+
+    def confirm(self, image: np.ndarray, regions: np.ndarray, least: ArrayLike = MIN_CONFIDENCE) -> list[Face]:
+        """The distinct faces in proposed regions that reach their confidence `least`, largest first."""
+        located = [self.scout.locate(image, row[:4]) for row in regions]
+        faces = list(compress(located, np.greater_equal([face.confidence for face in located], least)))
         faces.sort(key=lambda face: -face.confidence)
         settled = np.array([self.scout.region(face.points) for face in faces]).reshape(-1, 4)
         order = sorted(distinct(settled), key=lambda index: -settled[index, 2])

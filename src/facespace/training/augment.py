@@ -127,13 +127,16 @@ class Light(A.ImageOnlyTransform):
         return cv2.LUT(cv2.transform(img, mix), (255 * levels.clip(0, 1)).astype(np.uint8)[:, None])
 
 
-def appearance(colour: float = 0, blur: float = 0, occlude: float = 0) -> list[A.BasicTransform]:
-    """The transforms that leave points where they are. `blur` and `occlude` are shares of the samples."""
+def appearance(colour: float = 0, blur: float = 0, occlude: float = 0, sigma: float = 2) -> list[A.BasicTransform]:
+    """The transforms that leave points where they are.
+
+    `blur` and `occlude` are shares of the samples, and `sigma` is the widest blur, in pixels.
+    """
     linear = {"downscale": cv2.INTER_AREA, "upscale": cv2.INTER_LINEAR}
     return [
         Occlude(p=occlude),
         Light(colour),
-        A.GaussianBlur(sigma_limit=(0.5, 2.0), p=blur / 2),
+        A.GaussianBlur(sigma_limit=(0.5, sigma), p=blur / 2),
         A.Downscale(scale_range=(0.2, 0.6), interpolation_pair=linear, p=blur / 2),
     ]
 
