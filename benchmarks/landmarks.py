@@ -37,7 +37,7 @@ def run() -> None:
     fs.write_image("one.jpg", image)
     fs.write_image("large.jpg", cv2.resize(image, (8000, 6000)))
     command("landmarks, one photo", "landmarks one.jpg --out out", rounds=5)
-    command("landmarks, a 48-megapixel photo", "landmarks large.jpg --out out")
+    command("landmarks, a 48-megapixel photo", "landmarks large.jpg --out out", rounds=3)
     for count in (30, 300):
         command(
             f"landmarks, {count} photos",
