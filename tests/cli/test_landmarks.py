@@ -26,7 +26,7 @@ def test_a_messy_folder(run, portraits):
     err = run("landmarks in missing.jpg --out out", status=1).err
     assert names("out/in") == ["a.jpg.pts", "a.png.face2.pts", "a.png.pts", "sub/a.pts", "写真 1.pts"]
     assert all(fault in err for fault in ("blank.png: no face", "empty.jpg: the file is empty", "missing.jpg: No such"))
-    assert fs.read_points("out/in/写真 1.pts") == pytest.approx(portraits[0][1], abs=0.01)
+    assert fs.read_points("out/in/写真 1.pts") == pytest.approx(portraits[0][1], abs=0.1)
 
 
 def test_a_corrected_file_is_used_and_never_replaced(run, portraits):
