@@ -1,6 +1,6 @@
 """A landmark scheme says what each point of a face is. It is data: see the files in `scheme_files/`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -11,7 +11,8 @@ import yaml
 from facespace.errors import InputError, blame, check_choice
 
 FOLDER = Path(__file__).with_name("scheme_files")
-BUILT_IN = {58: "imm58", 68: "ibug68", 46: "fei46", 194: "helen194", 70: "dlib70"}
+BUILT_IN = {58: "imm58", 68: "ibug68", 46: "fei46", 194: "helen194", 70: "dlib70", 98: "wflw98", 189: "frl189"}
+NAMES = (*BUILT_IN.values(), "wider5")  # five points are too often something else to be taken for WIDER's
 MAX_POINTS = 10_000
 
 
@@ -25,12 +26,16 @@ class Scheme:
     parts: dict[str, list[int]]
     lines: list[list[int]]
     mirror: list[int] | None  # after a flip, point i is the flipped point mirror[i]
+    unscored: list[int] = field(default_factory=list)  # points on no feature, which no score counts
+    same: dict[str, dict[int, int]] = field(
+        default_factory=dict
+    )  # by another scheme's name: its point for each of ours
 
     @classmethod
     def from_dict(cls, spec: dict[str, Any]) -> "Scheme":
         """Build from the contents of a scheme file."""
         for key in spec:
-            check_choice("key", key, ["name", "points", "normalise", "parts", "lines", "mirror"])
+            check_choice("key", key, ["name", "points", "normalise", "parts", "lines", "mirror", "unscored", "same"])
         count = int(spec.get("points", 0))
         if not 1 <= count <= MAX_POINTS:
             raise InputError(f"`points` must give the number of points, from 1 to {MAX_POINTS}")
@@ -47,13 +52,18 @@ class Scheme:
             raise InputError("`normalise` must name two different points")
         parts = {name: _indices(value, count) for name, value in spec.get("parts", {}).items()}
         lines = [_indices(line, count) for line in spec.get("lines", [])]
-        return cls(str(spec.get("name", "custom")), count, (pair[0], pair[1]) if pair else None, parts, lines, mirror)
+        unscored = _indices(spec.get("unscored") or [], count)
+        same = {other: _paired(pairs, count) for other, pairs in spec.get("same", {}).items()}
+        normalise = (pair[0], pair[1]) if pair else None
+        return cls(str(spec.get("name", "custom")), count, normalise, parts, lines, mirror, unscored, same)
 
     def to_dict(self) -> dict[str, Any]:
         """The contents of a scheme file, fit for JSON."""
         pairs = None if self.mirror is None else {str(a): b for a, b in enumerate(self.mirror) if a < b}
         common = {"name": self.name, "points": self.count, "normalise": self.normalise}
-        return common | {"parts": self.parts, "lines": self.lines, "mirror": pairs}
+        same = {other: {str(a): b for a, b in points.items()} for other, points in self.same.items()}
+        drawing = {"parts": self.parts, "lines": self.lines}
+        return common | drawing | {"mirror": pairs, "unscored": self.unscored, "same": same}
 
     def flip(self, points: np.ndarray, width: float) -> np.ndarray:
         """The points `(..., N, 2)` of a mirrored image that is `width` pixels wide, left and right swapped."""
@@ -73,6 +83,11 @@ class Scheme:
         before, after = points[self._neighbours]
         along = after - before
         return along[:, ::-1] * (1, -1) / np.maximum(np.hypot(*along.T), 1e-9)[:, None]
+
+    @cached_property
+    def scored(self) -> np.ndarray:
+        """The indices of the points that lie on a feature."""
+        return np.setdiff1d(np.arange(self.count), self.unscored)
 
     @property
     def has_eyes(self) -> bool:
@@ -99,9 +114,17 @@ def _indices(spec: object, count: int) -> list[int]:
     return found
 
 
+def _paired(spec: dict[object, object], count: int) -> dict[int, int]:
+    """Expand `{"0-1": "5 3"}` to `{0: 5, 1: 3}`, where only the keys are this scheme's points."""
+    pairs: dict[int, int] = {}
+    for own, theirs in spec.items():
+        pairs.update(zip(_indices(own, count), _indices(theirs, MAX_POINTS), strict=True))
+    return pairs
+
+
 def load_scheme(name: str | Path, folder: Path = Path()) -> Scheme:
-    """A built-in scheme (`ibug68`, `imm58`, `fei46`, `helen194`, `dlib70`) or a scheme file, relative to `folder`."""
-    path = FOLDER / f"{name}.yaml" if name in BUILT_IN.values() else folder / name
+    """A built-in scheme by its name, such as `ibug68` or `frl189`, or a scheme file, relative to `folder`."""
+    path = FOLDER / f"{name}.yaml" if name in NAMES else folder / name
     with blame(path, yaml.YAMLError, ValueError, TypeError, AttributeError):
         return Scheme.from_dict(yaml.safe_load(path.read_text("utf-8-sig")))
 

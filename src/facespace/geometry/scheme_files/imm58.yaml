@@ -17,3 +17,5 @@ mirror:
   34-38: 29-33
   39-40 46: 43-42 44
   47-51: 57-53
+same:
+  ibug68: {6 21 25 17 13 39 41 43 45: 8 36 39 42 45 48 51 54 57}  # the chin, the eyes' corners and the lips
