@@ -4,14 +4,17 @@ import os
 from importlib import import_module
 from typing import Any
 
-# These libraries report usage or look for updates unless told otherwise before they are imported.
-os.environ.update(
-    ORT_DISABLE_TELEMETRY="1",
-    MLFLOW_DISABLE_TELEMETRY="true",
-    NO_ALBUMENTATIONS_UPDATE="1",
-    HF_HUB_DISABLE_TELEMETRY="1",
-    DVC_NO_ANALYTICS="1",
-)
+# Libraries read these as they are imported. What the user has set stays.
+_ENVIRONMENT = {
+    "ORT_DISABLE_TELEMETRY": "1",
+    "MLFLOW_DISABLE_TELEMETRY": "true",
+    "NO_ALBUMENTATIONS_UPDATE": "1",
+    "HF_HUB_DISABLE_TELEMETRY": "1",
+    "DVC_NO_ANALYTICS": "1",
+    "OMP_WAIT_POLICY": "passive",  # torch's threads otherwise spin, and a training crawls when anything else runs
+}
+for _name, _value in _ENVIRONMENT.items():
+    os.environ.setdefault(_name, _value)
 
 _HOMES = {
     "InputError": "errors",
