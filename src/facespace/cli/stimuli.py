@@ -102,7 +102,7 @@ def stimuli(
     def finish(photo: Path) -> None:
         (image, points), shown = prepared(photo)
         image = luminance.set_luminance(image, np.mean(list(levels.values()), 0), shown) if levels else image
-        image = image if shown is None else masks.lay_over(image, 128, shown)
+        image = image if shown is None else masks.lay_over(image, (128, 128, 128), shown)
         save_portrait(targets[photo], placing.Portrait(image, points), guard)
 
     with Batch() as batch:

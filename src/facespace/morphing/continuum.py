@@ -80,6 +80,6 @@ def render(
     def frame(step: Step) -> np.ndarray:
         image, mask = morphs[step.pair].frame(step.shape, step.colour), mask_of(morphs[step.pair].shape(step.shape))
         image = image if target is None else set_luminance(image, target, mask)
-        return image if mask is None else lay_over(image, 128, mask)
+        return image if mask is None else lay_over(image, (128, 128, 128), mask)
 
     return in_parallel(frame, plan)

@@ -1,33 +1,58 @@
 """Matching stimuli in mean luminance and RMS contrast, measured on Rec. 709 luma from 0 to 255."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import cv2
 import numpy as np
 
-from facespace.formats.images import as_image, to_uint8
+from facespace.formats.images import as_image
 
 LUMA = np.array([[0.2126, 0.7152, 0.0722]], np.float32)
+CLOSE_ENOUGH = 0.03  # grey levels
+ROUNDS = 30  # clipping undoes part of each correction
+MAX_GAIN = 20  # beyond it, contrast is only amplified rounding
+
+
+def luma(image: np.ndarray) -> np.ndarray:
+    """The float32 grey levels `(H, W)` of an RGB image."""
+    return cv2.transform(image.astype(np.float32, copy=False), LUMA)
+
+
+def mean_and_spread(levels: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
+    """The mean and standard deviation of `levels` `(H, W)`, where `mask` is over a half."""
+    return np.ravel(cv2.meanStdDev(levels, mask=None if mask is None else (mask > 0.5).view(np.uint8)))
 
 
 def luminance(image: np.ndarray, mask: np.ndarray | None = None) -> np.ndarray:
     """The mean and standard deviation of the luma, where `mask` is over a half."""
-    luma = cv2.transform(image.astype(np.float32), LUMA)
-    return np.ravel(cv2.meanStdDev(luma, mask=None if mask is None else (mask > 0.5).astype(np.uint8)))
+    return mean_and_spread(luma(image), mask)
 
 
 def set_luminance(image: np.ndarray, target: np.ndarray, mask: np.ndarray | None = None) -> np.ndarray:
-    """The image with the `luminance` `target`. All channels shift alike, which keeps the hue."""
+    """The image with the `luminance` `target`, or as near as 8 bits allow.
+
+    All channels shift alike, which keeps the hue.
+    """
     levels = image.astype(np.float32)
-    for _ in range(8):  # clipping undoes a little of each step
-        mean, spread = luminance(levels, mask)
-        if max(abs(mean - target[0]), abs(spread - target[1])) < 0.03:
+    mean, spread = luminance(levels, mask)
+    aim_mean, aim_spread = target
+    for _ in range(ROUNDS):
+        gain = min(aim_spread / max(spread, 1e-6), MAX_GAIN)
+        stretch = np.column_stack([np.eye(3) + (gain - 1) * LUMA, [aim_mean - gain * mean] * 3])
+        result = cv2.add(cv2.transform(levels, stretch), _dither(*image.shape[:2]), dtype=cv2.CV_8U)
+        missed = target - luminance(result, mask)
+        if np.abs(missed).max() < CLOSE_ENOUGH:
             break
-        gain = target[1] / max(spread, 1e-6)
-        levels = cv2.transform(levels, np.column_stack([np.eye(3) + (gain - 1) * LUMA, [target[0] - gain * mean] * 3]))
-        levels = levels.clip(0, 255)
-    # Whole levels would all round the same way under a pure shift; a fixed dither keeps the mean.
-    return to_uint8(levels + np.random.default_rng(0).random((*image.shape[:2], 1), np.float32) * 0.98 - 0.49)
+        aim_mean, aim_spread = aim_mean + missed[0], max(aim_spread + missed[1], 0)
+    return result
+
+
+@lru_cache(1)
+def _dither(height: int, width: int) -> np.ndarray:
+    """Whole levels would all round the same way under a pure shift; a fixed noise of under half a level parts them."""
+    noise = 0.98 * (np.random.default_rng(0).random((height, width), np.float32) - 0.5)
+    return cv2.merge([noise] * 3)
 
 
 def match_luminance(images: Sequence[np.ndarray], masks: Sequence[np.ndarray] | None = None) -> list[np.ndarray]:

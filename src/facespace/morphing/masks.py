@@ -6,29 +6,38 @@ import numpy as np
 from facespace.errors import check_choice
 from facespace.formats.images import to_uint8
 from facespace.geometry.align import as_points
-from facespace.geometry.regions import region_of
+from facespace.geometry.schemes import Scheme
+from facespace.morphing.outline import inset, outline_of, oval_within, width_of
 
 MASKS = ("oval", "outline")
+FEATHER = 0.006  # of the face's width: enough to hide the pixels' steps, and too little to change a measurement
+MARGIN = 0.025  # of the face's width: about how far detected points stray past the jaw
 
 
 def face_mask(
-    points: np.ndarray, size: tuple[int, int], kind: str = "outline", feather: float = 0.01, grow: float = 1.0
+    points: np.ndarray,
+    size: tuple[int, int],
+    kind: str = "outline",
+    feather: float = FEATHER,
+    grow: float = 1.0,
+    scheme: Scheme | None = None,
 ) -> np.ndarray:
-    """An `oval` from the forehead to the chin, or the points' `outline` with the forehead added.
+    """A smooth `outline` just inside the hairline and the jaw, or the largest `oval` within that.
 
     `feather` is the soft edge's width and `grow` enlarges the mask, both relative to the face.
     """
     check_choice("mask", kind, MASKS)
-    points = as_points(points)
-    (left, top), (right, bottom), side = points.min(0), points.max(0), region_of(points)[2]
-    turn = np.linspace(0, 2 * np.pi, 90)
-    top -= max(0, 1.25 * (right - left) - (bottom - top))  # most schemes stop at the brows
-    centre = np.array([left + right, top + bottom]) / 2
-    outline = centre + np.column_stack([(right - left) * np.cos(turn), (bottom - top) * np.sin(turn)]) / 2
-    if kind == "outline":
-        outline = np.vstack([points, outline[outline[:, 1] < points[:, 1].min()]])
-    hull = cv2.convexHull((centre + grow * (outline - centre)).astype(np.float32))
-    return polygon_mask(hull[:, 0], size, feather * side)
+    curve = skin_outline(as_points(points), scheme)
+    if kind == "oval":
+        curve = oval_within([curve]).curve()
+    centre = curve.mean(0)
+    return polygon_mask(centre + grow * (curve - centre), size, feather * width_of(curve))
+
+
+def skin_outline(points: np.ndarray, scheme: Scheme | None = None) -> np.ndarray:
+    """The face's outline, drawn in far enough that no background lies within it."""
+    outline = outline_of(points, scheme)
+    return inset(outline, MARGIN * width_of(outline))
 
 
 def polygon_mask(corners: np.ndarray, size: tuple[int, int], feather: float) -> np.ndarray:
@@ -40,7 +49,7 @@ def polygon_mask(corners: np.ndarray, size: tuple[int, int], feather: float) -> 
     return mask / np.float32(255)
 
 
-def lay_over(front: np.ndarray, back: np.ndarray | float, mask: np.ndarray) -> np.ndarray:
-    """`front` where the mask is 1, and the image or grey level `back` where it is 0."""
-    behind = back if isinstance(back, np.ndarray) else np.full_like(front, back)
+def lay_over(front: np.ndarray, back: np.ndarray | tuple[int, int, int], mask: np.ndarray) -> np.ndarray:
+    """`front` where the mask is 1, and the image or colour `back` where it is 0."""
+    behind = back if isinstance(back, np.ndarray) else cv2.add(np.zeros_like(front), (*back, 0))
     return to_uint8(cv2.blendLinear(front, behind, mask, 1 - mask))

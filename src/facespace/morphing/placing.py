@@ -15,6 +15,8 @@ from facespace.geometry.schemes import Scheme, scheme_for
 from facespace.morphing.masks import lay_over, polygon_mask
 
 ALIGNMENTS = ("procrustes", "eyes", "none")
+HEAD_ROOM = (4, 5)  # the width and height, in distances between the eyes, that hold a head with its hair and chin
+EYE_LEVEL = 0.48  # of the canvas's height, from the top
 Size = tuple[int, int]
 
 
@@ -48,13 +50,16 @@ def place(
     image: np.ndarray, points: np.ndarray, onto: np.ndarray, size: Size, align: str, scheme: Scheme | None = None
 ) -> Portrait:
     """The image and its points after their `placement`."""
+    return moved(image, points, placement(points, size_of(image), onto, size, align, scheme), size)
+
+
+def moved(image: np.ndarray, points: np.ndarray, matrix: np.ndarray, size: Size) -> Portrait:
+    """The image and its points after the transform `matrix`, on a canvas of `size`."""
     check_size(size)
-    matrix = placement(points, size_of(image), onto, size, align, scheme)
     if size_of(image) == size and np.abs(matrix - np.eye(2, 3)).max() < 1e-9:
         return Portrait(image, points)
-    return Portrait(
-        _soften_beyond(resample(image, matrix, size), move(matrix, corners(size_of(image)))), move(matrix, points)
-    )
+    photo_edge = move(matrix, corners(size_of(image)))
+    return Portrait(_soften_beyond(resample(image, matrix, size), photo_edge), move(matrix, points))
 
 
 def _soften_beyond(image: np.ndarray, outline: np.ndarray) -> np.ndarray:
@@ -66,6 +71,13 @@ def _soften_beyond(image: np.ndarray, outline: np.ndarray) -> np.ndarray:
     small = cv2.GaussianBlur(resize(image, 64 / max(size))[0], (0, 0), 2)
     inside = (2 * polygon_mask(outline, size, 0.02 * max(size))).clip(0, 1)
     return lay_over(image, cv2.resize(small, size), inside)
+
+
+def standard_eyes(size: Size) -> np.ndarray:
+    """Level places `(2, 2)` for the eyes that leave room for the whole head, and depend on the canvas alone."""
+    distance = min(size[0] / HEAD_ROOM[0], size[1] / HEAD_ROOM[1])
+    middle, level = (size[0] - 1) / 2, EYE_LEVEL * size[1]
+    return np.array([(middle - distance / 2, level), (middle + distance / 2, level)])
 
 
 def framed(shape: np.ndarray, size: Size, margin: float = 1.75) -> np.ndarray:
