@@ -3,17 +3,16 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from facespace.errors import InputError
 from facespace.formats.points import Face
-from facespace.geometry.align import bounds, move
-from facespace.geometry.regions import region_of, region_to_crop
-from facespace.geometry.resample import resample
+from facespace.geometry.align import bounds
+from facespace.geometry.regions import region_of
 from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import face_scale, nme, summarise
 from facespace.landmarks.find import FaceFinder
+from facespace.landmarks.traits import traits
 
 Scores = dict[str, dict[str, float]]
 
@@ -44,23 +43,6 @@ def assess(finder: FaceFinder, image: np.ndarray, truth: np.ndarray, unit: float
     boxed = None if model.sees_whole else finder.find(image, bounds(truth))[0]
     found = faces[0] if model.sees_whole else nearest(faces, truth)
     return Outcome(truth, found, boxed, traits(image, truth, model.scheme, unit), unit)
-
-
-def traits(image: np.ndarray, points: np.ndarray, scheme: Scheme, unit: float = 1.0) -> dict[str, float]:
-    """Face size in original pixels, blur, and where the scheme has the parts, head turn and the cheeks' CIE L*."""
-    region = region_of(points)
-    view = region_to_crop(region, (96, 96))
-    crop, points = resample(image, view, (96, 96)), move(view, points)
-    lightness = cv2.cvtColor(crop, cv2.COLOR_RGB2LAB)[..., 0] / 2.55
-    edges = [np.abs(np.diff(levels)).mean() for levels in (lightness, cv2.blur(lightness, (5, 1)))]
-    measured = {"face size": region[2] * unit, "blur": edges[1] / max(edges[0], 1e-9)}
-    if {"left_eye", "right_eye", "nose", "mouth", "jaw"} <= scheme.parts.keys():
-        eyes, (nose, mouth) = scheme.eyes(points), (points[scheme.parts[part]].mean(0) for part in ("nose", "mouth"))
-        jaw = (points[scheme.parts["jaw"]] - nose) @ (eyes[1] - eyes[0])
-        measured["head turn"] = np.degrees(np.arcsin(min(1, abs(jaw.min() + jaw.max()) / max(np.ptp(jaw), 1e-9))))
-        cheeks = (eyes + 0.5 * (mouth - eyes.mean(0))).clip(4, 91).astype(int)
-        measured["skin lightness"] = np.median([lightness[y - 4 : y + 5, x - 4 : x + 5] for x, y in cheeks])
-    return {name: float(value) for name, value in measured.items()}
 
 
 def errors_of(outcomes: Sequence[Outcome], scheme: Scheme) -> np.ndarray:
