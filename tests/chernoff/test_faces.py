@@ -9,7 +9,8 @@ from sklearn.datasets import load_wine
 import facespace as fs
 from facespace.chernoff.anatomy import is_malformed
 from facespace.chernoff.faces import DECODER
-from facespace.chernoff.fidelity import fidelity
+from facespace.chernoff.fidelity import fairness, fidelity
+from facespace.chernoff.pictures import glances, pictures
 from facespace.chernoff.space import ShapeSpace
 
 ROWS = np.random.default_rng(0).normal(size=(40, 16))
@@ -18,8 +19,21 @@ NASTY = "</script><img src=x onerror=alert(1)> & $x^$"
 
 def test_the_calibrated_targets():
     scores = fidelity("calibrated", seed=1)
-    assert scores["rank_correlation"] >= 0.98 and scores["strongest_over_weakest"] <= 1.1
+    assert scores["picture_rank_correlation"] >= 0.8 and scores["picture_strongest_over_weakest"] <= 1.1
+    assert scores["rank_correlation"] >= 0.9
     assert scores["malformed_percent"] < 1 and scores["least_part_movement_percent"] >= 4
+
+
+@pytest.mark.parametrize(
+    ("width", "blur", "colour"),
+    [(66, 0.02, "#0072b2"), (264, 0.02, "#0072b2"), (132, 0.015, "#e69f00"), (132, 0.03, "#009e73")],
+)
+def test_the_calibration_holds_at_other_sizes_blurs_and_colours(width, blur, colour):
+    rows = np.random.default_rng(2).normal(size=(150, 16))
+    ratio, correlation = fairness(
+        fs.ChernoffFaces.fit(rows), rows, lambda points: glances(pictures(points, width=width, colour=colour), blur)
+    )
+    assert ratio <= 1.3 and correlation >= 0.75
 
 
 def test_malformed_faces_are_recognised():
@@ -42,11 +56,12 @@ def test_weights_and_assignments():
     table = pd.DataFrame(ROWS[:, :3], columns=list("abc"))
     faces = fs.ChernoffFaces.fit(table, weights={"B": 0.5}, assign={"c": "Mouth-opening"})
     assert faces.features == {"a": "jaw width", "b": "brow height", "c": "mouth opening"}
-    moved = faces.points(table.mean().to_numpy() + np.diag(table.std(ddof=0))) - faces.points(
-        table.mean().to_numpy()[None]
-    )
-    lengths = np.linalg.norm(moved, axis=(1, 2))
-    assert lengths / lengths[0] == pytest.approx([1, 0.5, 1], abs=0.01)
+    steps = np.diag(table.std(ddof=0))
+    high, low = (glances(pictures(faces.points(table.mean().to_numpy() + sign * steps)), 0.02) for sign in (1, -1))
+    seen = np.linalg.norm(high - low, axis=1)
+    assert seen / seen[0] == pytest.approx([1, 0.5, 1], abs=0.1)
+    full = fs.ChernoffFaces.fit(table, assign={"c": "mouth opening"})
+    assert faces.points(table) == pytest.approx(full.points(table.assign(b=(table.b + table.b.mean()) / 2)))
 
 
 def test_nothing_is_dropped_silently():

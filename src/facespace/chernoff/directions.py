@@ -1,9 +1,14 @@
-"""Directions in the decoder's space that are equally long, at right angles, and near to ones that have names."""
+"""Directions in the decoder's space that lie near to movements that have names."""
+
+from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
-from facespace.chernoff.space import ShapeSpace
 from facespace.geometry.schemes import scheme_for
+
+THIN = 1.03  # directions whose strongest part moves less than this many times the weakest direction's are pulled
+PULL, PULL_ROUNDS = 0.06, 60  # small steps, as a share of a sketch's length, and enough of them to even out the parts
 
 
 def sketches(face: np.ndarray) -> dict[str, np.ndarray]:
@@ -41,27 +46,39 @@ def sketches(face: np.ndarray) -> dict[str, np.ndarray]:
     }
 
 
-def named_directions(space: ShapeSpace) -> dict[str, np.ndarray]:
-    """Orthonormal movements `(194, 2)` that the decoder can make, together as near as possible to the sketches."""
-    drafts = dict(list(sketches(space.decode(space.centre)).items())[: len(space.centre)])
-    wanted = np.array([draft.ravel() / np.linalg.norm(draft) for draft in drafts.values()])
-    span = np.linalg.qr(space.up)[0]
-    pull = np.zeros_like(wanted)
-    for _ in range(60):  # directions that are spread thinly over the face are drawn toward their strongest part
-        left, _, right = np.linalg.svd((wanted + pull) @ span, full_matrices=False)  # orthogonal Procrustes
-        directions = (left @ right @ span.T).reshape(len(drafts), -1, 2)
-        reach = np.array([part_movement(direction) for direction in directions])
-        for row in np.flatnonzero(reach < 1.03 * reach.min()):
-            part = _strongest_part(directions[row])
+@cache
+def _parts() -> np.ndarray:
+    """Which points `(parts, 194)` each part has. A pair counts as one, so that its two sides are treated alike."""
+    parts = scheme_for(194).parts
+    singles = [parts[name] for name in ("jaw", "nose", "outer_lips", "inner_lips")]
+    pairs = [[*parts[f"left_{name}"], *parts[f"right_{name}"]] for name in ("eye", "brow")]
+    return np.array([np.isin(np.arange(194), part) for part in singles + pairs])
+
+
+def _by_part(movements: np.ndarray) -> np.ndarray:
+    return np.linalg.norm(movements, axis=-1) @ _parts().T / _parts().sum(1)
+
+
+def part_movement(movements: np.ndarray) -> np.ndarray:
+    """How far each movement `(..., 194, 2)` takes the points of the part that it moves most, on average."""
+    return _by_part(movements).max(-1)
+
+
+def named_directions(drafts: np.ndarray, basis: np.ndarray, strength: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
+    """A rotation of the movements `basis` `(K, 194, 2)` that lies as near as possible to `drafts` of the same shape.
+
+    Each comes out at a `strength` of 1. One that is spread so thinly that no part moves far is drawn toward its
+    strongest part.
+    """
+    flat = basis.reshape(len(basis), -1)
+    wanted = drafts / np.linalg.norm(drafts, axis=(1, 2), keepdims=True)
+    for _ in range(PULL_ROUNDS):
+        left, _, right = np.linalg.svd(wanted.reshape(flat.shape) @ flat.T)  # orthogonal Procrustes
+        directions = (left @ right @ flat).reshape(basis.shape)
+        directions /= strength(directions)[:, None, None]
+        reach = part_movement(directions)
+        for row in np.flatnonzero(reach < THIN * reach.min()):
+            part = _parts()[_by_part(directions[row]).argmax()]
             units = directions[row, part] / np.linalg.norm(directions[row, part], axis=1, keepdims=True)
-            pull[row].reshape(-1, 2)[part] += 0.06 * units / np.sqrt(len(part))
-    return dict(zip(drafts, directions, strict=True))
-
-
-def _strongest_part(movement: np.ndarray) -> list[int]:
-    return max(scheme_for(194).parts.values(), key=lambda part: np.linalg.norm(movement[part], axis=1).mean())
-
-
-def part_movement(movement: np.ndarray) -> float:
-    """How far a movement `(194, 2)` takes the points of the part that it moves most, on average."""
-    return float(np.linalg.norm(movement[_strongest_part(movement)], axis=1).mean())
+            wanted[row, part] += PULL * units / np.sqrt(part.sum())
+    return directions

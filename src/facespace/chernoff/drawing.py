@@ -101,7 +101,8 @@ class Drawing:
     ) -> Sheet:
         """A page of `rows`."""
         points, palette = self.points(rows), list(self.group_colours.values())
-        sheet = Sheet(across or max(2 * math.ceil(0.62 * math.sqrt(len(points))), 6 if legend or notes else 2))
+        across = across or max(2 * math.ceil(0.62 * math.sqrt(len(points))), 6 if legend or notes else 2)
+        sheet = Sheet(across, self.mapping.style)
         sheet.add_lines([self.title] * bool(self.title))
         missing = np.isnan(self.values[rows]).sum(1).tolist()
         sheet.add_faces(points, self.labels[rows], [palette[group] for group in self.groups[rows]], missing)

@@ -12,6 +12,7 @@ from facespace.chernoff.columns import Columns
 from facespace.chernoff.drawing import Drawing, inputs_for
 from facespace.chernoff.mappings import FaceMapping
 from facespace.chernoff.space import ShapeSpace
+from facespace.chernoff.strokes import Style
 from facespace.errors import InputError
 from facespace.formats import saved
 from facespace.formats.numbers import numbers_in
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
 
 DECODER = Path(__file__).with_name("decoder.npz")
 KIND = "a Chernoff mapping"
+FIRST_STYLE = Style(brows=1.0, lips=0.6, crown=1.0)  # that of every mapping saved in version 1 of the format
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +111,7 @@ class ChernoffFaces:
         """Read what `save` wrote."""
         header, arrays = saved.load(path, KIND)
         fields = header["fields"] | arrays
+        fields["style"] = Style(*fields.get("style", FIRST_STYLE))
         columns, mapping = ({name: fields[name] for name in kind.__annotations__} for kind in (Columns, FaceMapping))
         return cls(Columns(**columns), FaceMapping(**mapping), fields["label"], fields["group"])
 

@@ -11,7 +11,7 @@ from facespace.chernoff.mappings import LIMIT
 
 def to_html(drawing: Drawing) -> str:
     """The page. Users' text travels as JSON and is only ever set as text."""
-    mapping, (pen, parts) = drawing.mapping, strokes.pen()
+    mapping, (pen, parts) = drawing.mapping, strokes.pen(drawing.mapping.style)
     colours = [*drawing.group_colours.values(), strokes.PLAIN]
     calibrated = mapping.kind == "calibrated"
     data = {

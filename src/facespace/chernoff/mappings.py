@@ -6,15 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from facespace.chernoff.anatomy import uncrossed
-from facespace.chernoff.directions import named_directions, part_movement
+from facespace.chernoff.calibration import calibrate
 from facespace.chernoff.space import ShapeSpace
+from facespace.chernoff.strokes import STYLE, Style
 from facespace.errors import InputError, check_choice
 from facespace.formats.tables import find_column
 
 MAPPINGS = ("calibrated", "clipped", "normal", "raw")
-VISIBLE = 0.0204  # one standard deviation of any column moves some part by at least this share of the face's width
 LIMIT = 3.0  # in standard deviations: `clipped` stops here, and `calibrated` slows so that it never passes 4
-RESTING = {"mouth opening": 0.17, "brow height": 0.06, "jaw width": 0.06}  # room for these to shrink as well as grow
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +24,7 @@ class FaceMapping:
     base: np.ndarray
     effects: np.ndarray
     features: list[str]
+    style: Style = STYLE
 
     @classmethod
     def build(cls, kind: str, space: ShapeSpace, names: Sequence[str], assign: Mapping[str, str]) -> "FaceMapping":
@@ -49,7 +49,7 @@ class FaceMapping:
 
 
 def _calibrated(space: ShapeSpace, names: Sequence[str], assign: Mapping[str, str]) -> FaceMapping:
-    directions, chosen = named_directions(space), dict[str, str]()
+    (base, directions), chosen = calibrate(space), dict[str, str]()
     for name, asked in assign.items():
         feature = " ".join(asked.casefold().replace("_", " ").replace("-", " ").split())
         check_choice("feature", feature, directions)
@@ -58,6 +58,4 @@ def _calibrated(space: ShapeSpace, names: Sequence[str], assign: Mapping[str, st
         chosen[find_column(names, name)] = feature
     free = (feature for feature in directions if feature not in chosen.values())
     features = [chosen.get(name) or next(free) for name in names]
-    base = space.decode(space.centre) + sum(amount * directions.get(name, 0) for name, amount in RESTING.items())
-    step = VISIBLE * np.ptp(base[:, 0]) / min(part_movement(directions[feature]) for feature in features)
-    return FaceMapping("calibrated", base, step * np.array([directions[feature] for feature in features]), features)
+    return FaceMapping("calibrated", base, np.array([directions[feature] for feature in features]), features)

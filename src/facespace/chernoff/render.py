@@ -3,16 +3,17 @@
 from collections.abc import Iterable
 from functools import cache
 from html import escape
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from facespace.chernoff.fonts import font_for
+from facespace.chernoff.pictures import paint
 from facespace.chernoff.sheet import FONT_SIZE, Sheet
-from facespace.chernoff.strokes import INK, pen, rgb
+from facespace.chernoff.strokes import INK, STYLE, Style, pen, rgb
 from facespace.formats.files import staged
 from facespace.formats.images import check_size
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 LINE_WIDTH = 1.2
+PDF_DPI = 130  # eight faces across then fill the width of an A4 page
 
 
 @cache
@@ -30,14 +32,9 @@ def _font(path: str) -> ImageFont.FreeTypeFont:
 def to_image(sheet: Sheet) -> np.ndarray:
     """The sheet as an RGB image."""
     check_size(sheet.size)
-    page, ink = np.full((*sheet.size[::-1], 3), 255, np.uint8), rgb(INK)
-    for curves, colour in zip(np.rint(16 * np.array(sheet.curves)).astype(np.int32), sheet.colours, strict=True):
-        for stroke in pen()[1]:
-            outline = [curves[stroke.start : stroke.stop]]
-            if stroke.fill is not None:  # an outline will hide a fill's hard edge, which is much quicker to draw
-                cv2.fillPoly(page, outline, rgb(colour, stroke.fill), cv2.LINE_8 if stroke.outlined else cv2.LINE_AA, 4)
-            if stroke.outlined:
-                cv2.polylines(page, outline, stroke.fill is not None, ink, 1, cv2.LINE_AA, 4)
+    page = np.full((*sheet.size[::-1], 3), 255, np.uint8)
+    for curves, colour in zip(sheet.curves, sheet.colours, strict=True):
+        paint(page, curves, colour, sheet.style)
     for text in sheet.texts:
         font = _font(font_for(text.text))
         reach = FONT_SIZE * (len(text.text) + 1) * 3 // 4
@@ -57,7 +54,7 @@ def _hex(levels: tuple[int, ...]) -> str:
 
 def to_svg(sheet: Sheet) -> str:
     """The sheet as SVG, in which text stays text."""
-    width, height = sheet.size
+    (width, height), strokes = sheet.size, pen(sheet.style)[1]
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="DejaVu Sans, sans-serif" font-size="{FONT_SIZE}" stroke-linejoin="round">',
@@ -70,11 +67,11 @@ def to_svg(sheet: Sheet) -> str:
             f'<path d="M%d %dl{" ".join(["%d"] * 2 * (s.stop - s.start - 1))}{"" if s.fill is None else "z"}" '
             f'fill="{"none" if s.fill is None else _hex(rgb(colour, s.fill))}" '
             f'stroke="{INK if s.outlined else "none"}"/>'
-            for s in pen()[1]
+            for s in strokes
         )
         return f'<g transform="scale(.05)" stroke-width="{20 * LINE_WIDTH:g}">{"".join(paths)}</g>'
 
-    places, starts = np.rint(20 * np.array(sheet.curves)).astype(int), [stroke.start for stroke in pen()[1]]
+    places, starts = np.rint(20 * np.array(sheet.curves)).astype(int), [stroke.start for stroke in strokes]
     steps = np.diff(places, axis=1, prepend=0)  # each path gives its first vertex, then steps
     steps[:, starts] = places[:, starts]
     parts += [template(c) % tuple(face.ravel().tolist()) for face, c in zip(steps, sheet.colours, strict=True)]
@@ -86,19 +83,19 @@ def to_svg(sheet: Sheet) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def draw_curves(axis: "Axes", curves: np.ndarray, colours: list[str], line_width: float) -> None:
+def draw_curves(axis: "Axes", curves: np.ndarray, colours: list[str], line_width: float, style: Style = STYLE) -> None:
     """Drawings `(M, V, 2)` in the axis's data coordinates."""
     from matplotlib.collections import PolyCollection
 
-    for stroke in pen()[1]:
+    for stroke in pen(style)[1]:
         fills = "none" if stroke.fill is None else np.array([rgb(colour, stroke.fill) for colour in colours]) / 255
-        style: dict[str, Any] = {
+        line: dict[str, Any] = {
             "edgecolors": INK if stroke.outlined else "none",
             "linewidths": line_width,
             "joinstyle": "round",
         }
         shapes = list(curves[:, stroke.start : stroke.stop])
-        axis.add_collection(PolyCollection(shapes, closed=stroke.fill is not None, facecolors=fills, **style))
+        axis.add_collection(PolyCollection(shapes, closed=stroke.fill is not None, facecolors=fills, **line))
 
 
 def draw_sheet(sheet: Sheet, axis: "Axes") -> None:
@@ -107,7 +104,7 @@ def draw_sheet(sheet: Sheet, axis: "Axes") -> None:
 
     (width, height), box = sheet.size, axis.bbox
     points = 72 / axis.figure.dpi * min(box.width / width, box.height / height)  # in one of the sheet's pixels
-    draw_curves(axis, np.array(sheet.curves), sheet.colours, LINE_WIDTH * points)
+    draw_curves(axis, np.array(sheet.curves), sheet.colours, LINE_WIDTH * points, sheet.style)
     for t in sheet.texts:
         font = FontProperties(fname=font_for(t.text), size=FONT_SIZE * points)
         axis.text(
@@ -118,17 +115,17 @@ def draw_sheet(sheet: Sheet, axis: "Axes") -> None:
 
 
 def write_pdf(path: Path, sheets: Iterable[Sheet]) -> None:
-    """One vector page a sheet."""
+    """One vector page a sheet, with no metadata."""
     from matplotlib import rc_context
     from matplotlib.backends.backend_pdf import PdfPages
     from matplotlib.figure import Figure
 
-    with (
-        staged(path) as draft,
-        rc_context({"pdf.fonttype": 42}),
-        PdfPages(draft, metadata={"CreationDate": None}) as pdf,
-    ):
+    content = BytesIO()  # PdfPages cannot close a file whose writing failed, and would hide the cause
+    blank = dict.fromkeys(["CreationDate", "Creator", "Producer"])
+    with rc_context({"pdf.fonttype": 42}), PdfPages(content, metadata=blank) as pdf:
         for sheet in sheets:
-            figure = Figure((sheet.size[0] / 130, sheet.size[1] / 130))
+            figure = Figure((sheet.size[0] / PDF_DPI, sheet.size[1] / PDF_DPI))
             draw_sheet(sheet, figure.add_axes((0, 0, 1, 1)))
             pdf.savefig(figure)
+    with staged(path) as draft:
+        draft.write_bytes(content.getbuffer())

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from facespace.chernoff.strokes import INK, PLAIN, VIEW, vertices
+from facespace.chernoff.pictures import CELL
+from facespace.chernoff.strokes import INK, PLAIN, STYLE, VIEW, Style, vertices
 
-CELL = 132  # a face's width on the page, in pixels
 FACE_HEIGHT = round(CELL * VIEW[3] / VIEW[2])
 LINE, MARGIN, FONT_SIZE = 16, 12, 12
 WARNING = "#b42318"
@@ -53,6 +53,7 @@ class Sheet:
     """A page that grows downward. `curves` are `(V, 2)` drawings in pixels, each with its entry in `colours`."""
 
     columns: int
+    style: Style = STYLE
     height: int = MARGIN
     curves: list[np.ndarray] = field(default_factory=list)
     colours: list[str] = field(default_factory=list)
@@ -64,7 +65,7 @@ class Sheet:
         return self.columns * CELL + 2 * MARGIN, self.height + MARGIN
 
     def _place(self, points: np.ndarray, corners: np.ndarray, width: float, colours: Sequence[str]) -> None:
-        drawn = vertices(points) - VIEW[:2]
+        drawn = vertices(points, self.style) - VIEW[:2]
         overflow = np.abs(drawn / VIEW[2:] - 0.5).max((1, 2), keepdims=True) / 0.53
         middle = np.array(VIEW[2:]) / 2  # a face that would reach far into its neighbours is shrunk to its cell
         self.curves += list(((drawn - middle) / overflow.clip(1) + middle) * (width / VIEW[2]) + corners[:, None])
