@@ -28,17 +28,21 @@ def extremes(
 
 def cumulative(errors: Mapping[str, np.ndarray], limit: float) -> Figure:
     """The share of faces at or under each error. A missed face (NaN) never counts as under."""
-    figure, (axis,) = plots(width=6)
+    figure, (axis,) = plots()
     for name, values in errors.items():
-        axis.step(np.sort(values), 100 * np.arange(1, len(values) + 1) / len(values), where="post", label=name)
+        found = np.sort(values[np.isfinite(values)])
+        shares = 100 * np.arange(len(found) + 1) / len(values)
+        axis.step([0, *found, found.max(initial=limit)], [*shares, shares[-1]], where="post", label=name)
     axis.set(xlim=(0, limit), ylim=(0, 101), xlabel="NME (%)", ylabel="faces at or under it (%)")
     axis.legend(frameon=False)
     return figure
 
 
-def confidence_against_error(confidence: np.ndarray, errors: np.ndarray) -> Figure:
-    """Each face's error against the confidence that it was given."""
-    figure, (axis,) = plots(width=6)
-    axis.plot(confidence, errors, ".", markersize=3, alpha=0.6)
+def confidence_against_error(models: Mapping[str, tuple[np.ndarray, np.ndarray]]) -> Figure:
+    """For each model's confidences and errors, a dot for each face."""
+    figure, (axis,) = plots()
+    for name, (confidence, errors) in models.items():
+        axis.plot(confidence, errors, ".", markersize=3, alpha=0.6, label=name)
     axis.set(xlabel="confidence", ylabel="NME (%)", ylim=(0, None))
+    axis.legend(frameon=False, markerscale=3)
     return figure

@@ -1,11 +1,13 @@
 """The look that all figures share, and a grid of pictures."""
 
+import io
 import math
 from collections.abc import Sequence
 from itertools import chain, repeat
 from pathlib import Path
 
 import numpy as np
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -14,12 +16,20 @@ from facespace.formats.images import to_uint8
 from facespace.geometry.schemes import Scheme
 
 TRUTH, PREDICTED = "#12d34b", "#ff2b2b"
+DPI = 110
+
+# What Matplotlib would add to each format: its version and the date, which make equal figures differ.
+_UNSIGNED: dict[str, dict[str, None]] = {
+    ".png": {"Software": None},
+    ".pdf": {"Creator": None, "Producer": None, "CreationDate": None},
+    ".svg": {"Creator": None, "Date": None},
+}
 
 
-def plots(count: int = 1, width: float = 4.6, height: float = 3.3) -> tuple[Figure, list[Axes]]:
-    """A row of plain axes."""
-    figure = Figure((width * count, height), layout="constrained")
-    axes = list(figure.subplots(1, count, squeeze=False)[0])
+def plots(count: int = 1, height: float = 3.3) -> tuple[Figure, list[Axes]]:
+    """A column of plain axes that share their x, narrow enough to read on a phone."""
+    figure = Figure((4.6, height * count), layout="constrained")
+    axes = list(figure.subplots(count, squeeze=False, sharex=True)[:, 0])
     for axis in axes:
         axis.spines[["top", "right"]].set_visible(False)
         axis.grid(alpha=0.25)
@@ -72,5 +82,8 @@ def save_figure(figure: Figure, path: str | Path, synthetic: bool = False) -> No
     if synthetic:
         paper = {"facecolor": "white", "edgecolor": "none", "alpha": 0.85, "pad": 1.5}
         figure.text(0.997, 0.005, "synthetic data", size=7, color="#9a3412", ha="right", va="bottom", bbox=paper)
+    content, suffix = io.BytesIO(), Path(path).suffix.lower()  # the PDF writer cannot survive a full disk
+    with rc_context({"svg.hashsalt": "facespace"}):  # or an SVG's ids are random
+        figure.savefig(content, format=suffix[1:], dpi=DPI, metadata=_UNSIGNED.get(suffix))
     with staged(path) as draft:
-        figure.savefig(draft, dpi=110)
+        draft.write_bytes(content.getvalue())

@@ -3,23 +3,41 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 
 from facespace.figures.canvas import TRUTH, mark, pictures, plots
+from facespace.figures.wording import heading, plain_number
 
 
 def curves(history: Sequence[dict[str, float]]) -> Figure:
-    """The training loss and the first validation error, by epoch."""
-    names = ["train_loss", next(name for name in history[0] if name.startswith("val_"))]
-    figure, axes = plots(2, height=2.8)
+    """The training loss and the first validation score, by epoch. An epoch may lack either."""
+    logged = dict.fromkeys(name for row in history for name in row)
+    names = ["train_loss", *[name for name in logged if name.startswith("val_")][:1]]
+    figure, axes = plots(len(names), height=2.1)
     for axis, name in zip(axes, names, strict=True):
-        axis.plot([row["epoch"] for row in history], [row[name] for row in history], marker=".", markersize=3)
-        axis.set(xlabel="epoch", ylabel=name.replace("_", " "), yscale="log")
+        table = np.array([(row["epoch"], row.get(name, np.nan)) for row in history], float)
+        epochs, values = table[np.isfinite(table[:, 1])].T
+        axis.plot(epochs, values, marker=".", markersize=3 if len(values) > 5 else 7)
+        axis.set_ylabel(heading(name))
+        _plain_scale(axis, values)
+    axes[-1].set_xlabel("epoch")
+    axes[-1].xaxis.set_major_locator(MaxNLocator(integer=True, min_n_ticks=1))
     return figure
 
 
+def _plain_scale(axis: Axes, values: np.ndarray) -> None:
+    """Logarithmic if the values span a decade, and either way labelled 0.02 and 300, not with powers of ten."""
+    if len(values) and 0 < 10 * values.min() < values.max():
+        axis.set_yscale("log")
+        axis.yaxis.set_major_locator(LogLocator(subs=(1, 2, 5) if values.max() < 300 * values.min() else (1,)))
+        axis.yaxis.set_minor_locator(NullLocator())
+    axis.yaxis.set_major_formatter(lambda value, _: plain_number(value, 6))
+
+
 def batch(images: Sequence[np.ndarray], points: Sequence[np.ndarray]) -> Figure:
-    """Augmented samples with their labels."""
+    """Augmented samples with their labels, of which any may be NaN."""
     figure, axes = pictures(images, columns=6)
     for axis, labels in zip(axes, points, strict=True):
         mark(axis, labels, TRUTH)

@@ -26,7 +26,7 @@ def match_rows(gallery: PhotoGallery, matches: Sequence[Match], top: int = 5) ->
 
 def accuracy_by_visible(curves: Mapping[str, Mapping[float, float]]) -> Figure:
     """Rank-1 accuracy against the percentage of the picture that is visible."""
-    figure, (axis,) = plots(width=6)
+    figure, (axis,) = plots()
     for name, curve in curves.items():
         axis.plot(list(curve), list(curve.values()), marker="o", label=name)
     axis.set(xlabel="visible (% of the picture)", ylabel="rank 1 (%)", xlim=(0, 102), ylim=(0, 102))

@@ -1,6 +1,8 @@
 """A stage's part of the report: a folder of figures with a `section.json` that says what each is."""
 
-from collections.abc import Iterable, Mapping, Sequence
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,17 +15,52 @@ from facespace.formats.files import write_json, write_text
 from facespace.formats.images import write_image
 from facespace.formats.video import write_video
 
+VERSION = 2
 Table = Mapping[str, Mapping[str, float]]
 
 
-class Section:
-    """Collects figures and tables. `sources` are the records of the data behind them."""
+@dataclass(frozen=True)
+class Headline:
+    """A model's or a method's one score, beside its baseline's. They are NaN if the data was missing."""
 
-    def __init__(self, folder: Path, title: str, text: str, sources: Sequence[Mapping[str, Any]]) -> None:
-        self.folder, self.synthetic = folder, any(source["variant"] == "synthetic" for source in sources)
+    name: str
+    purpose: str
+    measure: str
+    against: str  # what the baseline is
+    score: float = math.nan
+    baseline: float = math.nan
+    higher_is_better: bool = False
+
+
+class Section:
+    """Collects text, figures and tables. `sources` holds the record of each data set behind them, by its name."""
+
+    def __init__(self, folder: Path, title: str, sources: Mapping[str, Mapping[str, Any]]) -> None:
+        self.folder, self.title, self.sources = folder, title, dict(sources)
         self.items: list[dict[str, Any]] = []
-        self.content = {"title": title, "text": text, "sources": sources, "items": self.items}
-        self.metrics: dict[str, Any] = {}
+        self.tables: dict[str, Table] = {}
+        self.headlines: list[Headline] = []
+
+    @property
+    def synthetic(self) -> bool:
+        """Whether any of the data was drawn by facespace."""
+        return any(source["variant"] == "synthetic" for source in self.sources.values())
+
+    def has(self, name: str) -> bool:
+        """Whether that data set is there. The report names one that is not."""
+        return self.sources[name]["variant"] != "missing"
+
+    def is_real(self, name: str) -> bool:
+        """Whether that data set is there and is no stand-in."""
+        return self.sources[name]["variant"] not in ("missing", "synthetic")
+
+    def worded(self, name: str, real: str, synthetic: str) -> str:
+        """The words that are true of that data set."""
+        return synthetic if self.sources[name]["variant"] == "synthetic" else real
+
+    def say(self, text: str) -> None:
+        """Add a paragraph."""
+        self.items.append({"kind": "text", "caption": text})
 
     def figure(self, name: str, figure: Figure, caption: str, synthetic: bool | None = None) -> None:
         """Add a figure. It is stamped when the section's data is synthetic, unless `synthetic` says otherwise."""
@@ -56,13 +93,21 @@ class Section:
         self.items.append({"kind": "sliders", "file": name, "count": len(steps), "caption": caption})
 
     def table(self, name: str, rows: Table, caption: str) -> None:
-        """Add a table, which is also the stage's metrics under `name`."""
-        self.metrics[name] = {key: {c: round(float(v), 4) for c, v in row.items()} for key, row in rows.items()}
+        """Add a table, which a program can find by its `name` in `section.json`."""
+        self.tables[name] = rows
+        plain = {key: {column: _plain(value) for column, value in row.items()} for key, row in rows.items()}
         columns = list(dict.fromkeys(column for row in rows.values() for column in row))
-        self.items.append({"kind": "table", "rows": self.metrics[name], "columns": columns, "caption": caption})
+        self.items.append({"kind": "table", "name": name, "columns": columns, "rows": plain, "caption": caption})
 
-    def save(self, metrics: Path | None = None) -> None:
-        """Write the section and, for DVC, its tables."""
-        write_json(self.folder / "section.json", self.content)
-        if metrics:
-            write_json(metrics, self.metrics | {"data": "synthetic" if self.synthetic else "real"})
+    def save(self, *metrics: Path) -> None:
+        """Write the section and, for DVC, each headline as a file of one row."""
+        rows = [asdict(h) | {"score": _plain(h.score), "baseline": _plain(h.baseline)} for h in self.headlines]
+        content = {"title": self.title, "sources": self.sources, "headlines": rows, "items": self.items}
+        write_json(self.folder / "section.json", {"version": VERSION} | content)
+        for path, row in zip(metrics, rows, strict=True):
+            write_json(path, {key: row[key] for key in ("measure", "score", "baseline")})
+
+
+def _plain(value: float) -> float | None:
+    """A number for JSON, which has no NaN."""
+    return round(float(value), 4) if math.isfinite(value) else None

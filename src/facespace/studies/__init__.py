@@ -1,0 +1,1 @@
+"""What the pipeline's studies compute and draw. Each module's `study` gives one section of the report."""
