@@ -36,13 +36,14 @@ def _add_fidelity(section: Section, decoder: Path, seed: int) -> None:
     rows = {name: fidelity(name, decoder, seed) for name in MAPPINGS}
     caption = (
         "Each mapping from rows to faces, on 16 independent normal columns. The rank correlation is between the rows'"
-        " distances and the faces'. The columns' effects should be equal, and no face malformed. Part movement is what"
-        " 2 SD of the weakest column do, as a share of the face's width."
+        " distances and the faces'. The strongest column's effect should equal the weakest's. Both are measured on"
+        " blurred grey pictures, and then on the points. Part movement is what 2 SD of the weakest column do, as a"
+        " share of the face's width."
     )
     section.table("fidelity", rows, caption)
-    ours, plain = (rows[name]["rank_correlation"] for name in ("calibrated", "clipped"))
+    ours, plain = (rows[name]["picture_rank_correlation"] for name in ("calibrated", "clipped"))
     purpose, measure = "draws a table's rows as faces", "distances' rank correlation"
-    section.headlines.append(Headline("Chernoff faces", purpose, measure, "columns as the code", ours, plain, True))
+    section.headlines.append(Headline("Chernoff faces", purpose, measure, "“clipped” mapping", ours, plain, True))
 
 
 def _add_wine(section: Section, decoder: Path, seed: int) -> pd.DataFrame:
