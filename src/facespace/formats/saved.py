@@ -12,12 +12,13 @@ from facespace.errors import InputError, blame
 from facespace.formats.files import staged
 
 VERSION = 1
+LATER_VERSIONS = {"a Chernoff mapping": 2}  # kinds whose format has moved on; their readers open the earlier ones
 MAX_BYTES = 16 * 2**30
 
 
 def save(path: str | Path, kind: str, header: dict[str, Any], **arrays: np.ndarray) -> None:
     """Write arrays and a header of JSON values."""
-    text = json.dumps({"kind": kind, "version": VERSION} | header)
+    text = json.dumps({"kind": kind, "version": LATER_VERSIONS.get(kind, VERSION)} | header)
     with staged(path) as draft, draft.open("wb") as file:
         np.savez(file, allow_pickle=False, header=np.frombuffer(text.encode(), np.uint8), **arrays)
 
@@ -26,7 +27,7 @@ def check_header(header: dict[str, Any], *kinds: str) -> None:
     """Refuse a model of another kind, or one from a later release."""
     if header["kind"] not in kinds:
         raise InputError(f"the file holds {header['kind']}, not {' or '.join(kinds)}")
-    if header["version"] > VERSION:
+    if header["version"] > LATER_VERSIONS.get(header["kind"], VERSION):
         raise InputError(f"format version {header['version']} needs a newer facespace")
 
 
