@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from facespace.errors import InputError
+from facespace.formats.identifiers import identifiers, left_out_notes
 from facespace.formats.numbers import numbers_in
 from facespace.formats.tables import find_column
 from facespace.geometry.pca import PCA
@@ -31,23 +32,7 @@ class Columns:
         cls, table: pd.DataFrame, skip: Sequence[str], weights: Mapping[str, float], limit: int, decimal: str | None
     ) -> "Columns":
         """Choose the columns outside `skip`, noting each that is left out and why."""
-        rest = table.drop(columns=list(skip))
-        numbers, left_out = numbers_in(rest, decimal), dict[str, list[str]]()
-        weight = dict.fromkeys(rest.columns, 1.0) | {find_column(numbers, name): w for name, w in weights.items()}
-        if not all(0 <= value <= 10 for value in weight.values()):
-            raise InputError(f"weights must be from 0 to 10, not {dict(weights)}")
-        for name in rest.columns:
-            known = numbers[name][np.isfinite(numbers[name])] if name in numbers else None
-            faults = {"text": known is None, "of weight 0": not weight[name]}
-            if known is not None:
-                faults |= {"empty": not len(known), "constant": len(known) > 0 and not np.ptp(known)}
-                faults |= {"a row counter": _is_counter(name, numbers[name])}
-            if fault := next((fault for fault, found in faults.items() if found), None):
-                left_out.setdefault(fault, []).append(name)
-                numbers.pop(name, None)
-        notes = [f"Left out, as {fault}: {', '.join(names)}." for fault, names in left_out.items()]
-        if not numbers:
-            raise InputError(" ".join(["no column holds numbers that vary.", *notes]))
+        numbers, weight, notes = _chosen(table, skip, weights, decimal)
         values = np.column_stack(list(numbers.values()))
         centre, scale, mix = np.nanmean(values, 0), np.nanstd(values, 0), np.diag([weight[name] for name in numbers])
         if len(numbers) > limit:
@@ -84,7 +69,29 @@ class Columns:
         return np.nan_to_num((values - self.centre) / self.scale) @ self.mix.T
 
 
-def _is_counter(name: str, values: np.ndarray) -> bool:
-    """A first column that pandas or R wrote, or an `id`, which numbers the rows."""
-    named = name.casefold() in ("column 1", "unnamed: 0", "id", "index")
-    return named and len(values) > 3 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+def _chosen(
+    table: pd.DataFrame, skip: Sequence[str], weights: Mapping[str, float], decimal: str | None
+) -> tuple[dict[str, np.ndarray], dict[str, float], list[str]]:
+    """The columns to draw, each one's weight, and notes on the rest. An index or ID is drawn only if given a weight."""
+    names = [name for name in table.columns if name not in skip]
+    asked = {find_column(names, name): weight for name, weight in weights.items()}
+    if not all(0 <= weight <= 10 for weight in asked.values()):
+        raise InputError(f"weights must be from 0 to 10, not {dict(weights)}")
+    reasons = {name: kind for name, kind in identifiers(table).items() if name in names and name not in asked}
+    reasons |= {name: "of weight 0" for name, weight in asked.items() if not weight}
+    wanted = [name for name in names if name not in reasons]
+    numbers = numbers_in(table[wanted], decimal)
+    for name in wanted:
+        if name not in numbers:
+            if name in asked:
+                raise InputError(f"column {name!r} is text, so it cannot have a weight")
+            reasons[name] = "text"
+        elif np.isnan(numbers[name]).all():
+            reasons[name] = "empty"
+        elif np.nanmin(numbers[name]) == np.nanmax(numbers[name]):
+            reasons[name] = "constant"
+    drawn = {name: numbers[name] for name in wanted if name not in reasons}
+    notes = left_out_notes(reasons)
+    if not drawn:
+        raise InputError(" ".join(["no column holds numbers that vary.", *table.attrs.get("notes", []), *notes]))
+    return drawn, {name: asked.get(name, 1.0) for name in drawn}, notes

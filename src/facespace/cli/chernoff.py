@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from facespace.cli import options
+from facespace.cli import options, tables
 from facespace.cli.batch import check_outputs, tell
 from facespace.errors import InputError, blame
 
@@ -18,7 +18,9 @@ def chernoff(
     mapping: Annotated[str, Option(metavar="calibrated|clipped|normal|raw", help="From rows to faces.")] = "calibrated",
     weight: Annotated[list[str] | None, Option(metavar="COLUMN=W", help="Scale an effect; 0 leaves it out.")] = None,
     assign: Annotated[list[str] | None, Option(metavar="COLUMN=FEATURE", help="Such as price='jaw width'.")] = None,
-    decimal: Annotated[str | None, Option(metavar=".|,", help="The decimal mark, where it is ambiguous.")] = None,
+    header: tables.Header = None,
+    separator: tables.Separator = None,
+    decimal: tables.Decimal = None,
     save: Annotated[Path | None, Option(metavar="M.npz", help="Also save the fitted mapping.")] = None,
     load: Annotated[Path | None, Option(metavar="M.npz", help="Draw on a saved mapping's scale.")] = None,
     across: Annotated[int | None, Option(min=2, max=200, help="Faces in a row of a picture.")] = None,
@@ -29,14 +31,15 @@ def chernoff(
 
     from facespace.chernoff import outputs
     from facespace.chernoff.faces import ChernoffFaces
-    from facespace.formats.tables import find_column, read_table
+    from facespace.formats.tables import find_column
 
     check_outputs([out], [table, load], outputs.MAX_FACES)
     check_outputs([save] if save else [], [table, load], [".npz"])
     if load and (weight or assign or mapping != "calibrated"):
         raise InputError("a saved mapping has its own --mapping, --weight and --assign")
     weights = {name: options.number(w, "--weight") for name, w in options.pairs(weight, "COLUMN=W", "--weight").items()}
-    features, rows = options.pairs(assign, "COLUMN=FEATURE", "--assign"), read_table(table)
+    features = options.pairs(assign, "COLUMN=FEATURE", "--assign")
+    rows = tables.read(table, header, separator)
     with blame(table):
         if load:
             asked = {"label": label, "group": group}
