@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from facespace.cli import options
+from facespace.cli import options, tables
 from facespace.cli.batch import Batch, check_outputs, tell
 from facespace.errors import InputError, blame
 from facespace.formats import saved
@@ -16,15 +16,13 @@ if TYPE_CHECKING:
     from facespace.identify.photos import Match, PhotoGallery
 
 
-def enrol_table(path: Path, label: str | None) -> features.FeatureGallery:
+def enrol_table(
+    path: Path, label: str | None, keep: Sequence[str], header: str | None, separator: str | None, decimal: str | None
+) -> features.FeatureGallery:
     """A gallery of a table's rows."""
-    from facespace.formats.tables import read_table
-
-    table = read_table(path)
-    for note in table.attrs.get("notes", []):
-        tell(note)
+    table = tables.read(path, header, separator)
     with blame(path):
-        return features.FeatureGallery.from_table(table, label)
+        return features.FeatureGallery.from_table(table, label, keep=keep, decimal=decimal)
 
 
 def enrol_folder(folder: Path, as_is: bool, detect: bool, pick: list[str] | None, batch: Batch) -> "PhotoGallery":
@@ -60,6 +58,8 @@ def match_features(path: Path, query: Sequence[str], top: int) -> None:
 
             gallery = features.FeatureGallery(PhotoGallery.load(path).features)
         ranking = gallery.match(wanted)
+    for feature, value in gallery.unheld(wanted):
+        tell(f"Nobody has {feature}={value}.")
     print("\n".join(f"{name}\t{100 * score:.4g}%" for name, score in ranking[:top]) or "no match")
     if len(ranking) > top:
         tell(f"{len(ranking) - top:,} more; --top lists them")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from facespace.cli import options
+from facespace.cli import options, tables
 from facespace.cli.batch import Batch, check_outputs, print_scores, tell
 from facespace.errors import InputError, blame
 
@@ -22,6 +22,10 @@ def enrol(
     source: Annotated[Path, Argument(metavar="FOLDER|TABLE", help="One subfolder a person, or one row an object.")],
     out: Annotated[Path, Option(metavar="G.npz", help="The gallery to write.")],
     label: options.Label = None,
+    keep: Annotated[list[str] | None, Option(metavar="COLUMN", help="Use an index or ID column as a feature.")] = None,
+    header: tables.Header = None,
+    separator: tables.Separator = None,
+    decimal: tables.Decimal = None,
     as_is: Annotated[bool, Option("--as-is", help="The photos are framed alike already: use no landmarks.")] = False,
     detect: options.Detect = False,
     pick: options.Pick = None,
@@ -31,7 +35,13 @@ def enrol(
 
     check_outputs([out], [source], [".npz"])
     with Batch() as batch:
-        gallery = enrol_folder(source, as_is, detect, pick, batch) if source.is_dir() else enrol_table(source, label)
+        gallery = (
+            enrol_folder(source, as_is, detect, pick, batch)
+            if source.is_dir()
+            else enrol_table(source, label, keep or [], header, separator, decimal)
+        )
+        for note in gallery.notes:
+            tell(note)
         gallery.save(out)
         tell(f"{len(set(gallery.names))} enrolled in {out}")
 

@@ -56,6 +56,7 @@ class PhotoGallery:
         self.people = list(dict.fromkeys(self.names))
         self._owners = np.array([self.people.index(name) for name in self.names])
         self._thresholds: dict[bytes, float] = {}
+        self.notes: list[str] = []
 
     @classmethod
     def enrol(
