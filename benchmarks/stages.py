@@ -7,12 +7,12 @@ import yaml
 
 from benchmarks.harness import process
 from facespace.chernoff.faces import DECODER
-from facespace.datasets.synthetic import write_synthetic
+from facespace.datasets.fetch import fetch_set
 from facespace.landmarks import shipped
 from facespace.workspace.create import TEMPLATE
 from facespace.workspace.settings import compose
 
-PEOPLE = {"imm": 8, "w300": 40, "fei": 12, "celeba": 40, "orl": 4, "names": 0, "books": 0}
+PEOPLE = {"imm": 8, "w300": 40, "fei": 12, "celeba": 40, "orl": 4, "names": 36, "books": 0}
 
 
 def stage(name: str, size: str, arguments: str) -> None:
@@ -27,7 +27,8 @@ def run() -> None:
         params = compose(TEMPLATE, "config", ["profile=tiny", f"morph.frames={45 * times}"])
         Path("params.yaml").write_text(yaml.safe_dump(params))
         for name, people in PEOPLE.items():
-            write_synthetic(name, people * (1 if name == "imm" else times), Path(name))
+            count = people * (1 if name == "imm" else times)
+            fetch_set({"module": f"facespace.datasets.{name}"}, {name: count}, Path(name))
         models = "finder/model.onnx accurate/model.onnx fast/model.onnx"
         stage("landmarks", f"{5 * times} test photos", f"w300 {models} out m.json")
         stage("morph", f"{45 * times} frames", "imm out")

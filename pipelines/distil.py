@@ -2,7 +2,8 @@
 
 from itertools import chain
 
-from facespace.datasets.cache import Cache, Entry, write_cache
+from facespace.datasets.cache import Cache
+from facespace.datasets.caching import Entry, write_cache
 from facespace.datasets.distilled import bystanders, morphs
 from facespace.landmarks.model import LandmarkModel
 from facespace.workspace.settings import stage

@@ -1,14 +1,7 @@
-"""Obtain and verify one data set. A profile with synthetic data draws a stand-in instead."""
+"""Obtain and verify one data set, or draw its stand-in. A set that cannot be had is recorded as missing."""
 
-from facespace.datasets.fetch import choose_variant, fetch
-from facespace.datasets.sources import SOURCES
-from facespace.datasets.synthetic import write_synthetic
+from facespace.datasets.fetch import fetch_set
 from facespace.workspace.settings import stage
 
 with stage() as (params, (out,)):
-    name, people = out.name, params["profile"]["synthetic"]
-    if people:
-        write_synthetic(name, people.get(name, 0), out)
-    else:
-        variant = choose_variant(name, params["variant"][name])
-        fetch(SOURCES[name][variant], variant, out)
+    fetch_set(params["datasets"][out.name], params["profile"]["synthetic"], out)

@@ -11,11 +11,12 @@ from hypothesis import settings
 import facespace as fs
 from facespace.cli.main import main
 from facespace.datasets import bundled
-from facespace.datasets.fetch import choose_variant, fetch
-from facespace.datasets.sources import SOURCES
+from facespace.datasets.dataset import load_dataset
+from facespace.datasets.fetch import choose_variant, fetch, fetch_set
 from facespace.datasets.synthetic import photograph
 from facespace.datasets.synthetic_photo import Person
 from facespace.datasets.synthetic_shape import Head
+from facespace.datasets.synthetic_template import template_points
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -38,9 +39,26 @@ def real(tmp_path_factory):
         if not (root / name).exists():
             with pytest.MonkeyPatch.context() as patch:
                 patch.setenv("FACESPACE_MIRROR", MIRROR)
-                variant = choose_variant(name, "auto")
-                fetch(SOURCES[name][variant], variant, root / name)
+                dataset = load_dataset(f"facespace.datasets.{name}")
+                variant = choose_variant(dataset)
+                if not all(Path(MIRROR, file).is_file() for file in dataset.variants[variant].files):
+                    pytest.skip(f"the mirror does not hold {name}")
+                fetch(dataset, variant, root / name)
         return root / name
+
+    return folder
+
+
+@pytest.fixture(scope="session")
+def stand_in(tmp_path_factory):
+    """Draws a set's stand-in, once for each number of people, and gives its folder. With none, the set is missing."""
+    root = tmp_path_factory.mktemp("drawn")
+
+    def folder(name, people):
+        out = root / str(people) / name
+        if not out.exists():
+            fetch_set({"module": f"facespace.datasets.{name}"}, {name: people}, out)
+        return out
 
     return folder
 
@@ -57,7 +75,8 @@ def drawn():
 
     def draw(who, smile=0.0, size=(160, 200), face=90, scheme="ibug68", shot=0):
         person, camera = Person.random(np.random.default_rng(who)), np.random.default_rng([who, shot])
-        return photograph(camera, person, Head(person.build, smile), scheme, size, face, 0.6)
+        points = template_points if scheme == "frl189" else scheme
+        return photograph(camera, person, Head(person.build, smile), points, size, face, 0.6)
 
     return draw
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import facespace as fs
-from facespace.datasets.readers import read_orl
+from facespace.datasets.orl import read_orl
 from facespace.identify import trials
 from facespace.identify.parts import part_mask
 

@@ -4,7 +4,7 @@ import pytest
 
 import facespace as fs
 from facespace.datasets import bundled
-from facespace.datasets.readers import read_w300
+from facespace.datasets.w300 import read_w300
 from facespace.formats.points import Face
 from facespace.geometry.align import bounds
 from facespace.geometry.resample import resize

@@ -8,7 +8,8 @@ from hydra.utils import instantiate
 from torch.utils.data import DataLoader, default_collate
 
 import facespace as fs
-from facespace.datasets.cache import Cache, Entry, write_cache
+from facespace.datasets.cache import Cache
+from facespace.datasets.caching import Entry, write_cache
 from facespace.datasets.distilled import morphs
 from facespace.geometry.regions import region_of
 from facespace.landmarks.model import LandmarkModel

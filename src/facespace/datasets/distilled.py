@@ -6,7 +6,8 @@ import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from facespace.datasets.cache import Cache, Entry, cut_face
+from facespace.datasets.cache import Cache
+from facespace.datasets.caching import Entry, cut_face
 from facespace.geometry.align import align, move
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.warp import Warp

@@ -1,98 +1,118 @@
-"""Obtaining a data set from its publisher or a mirror, and putting it in place only once it is verified."""
+"""Filling a set's folder from its publisher, a mirror, a local folder or its stand-in, or recording it as missing."""
 
-import gzip
-import re
-import tarfile
-import zipfile
-import zlib
-from collections.abc import Iterator
-from fnmatch import fnmatch
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from facespace.datasets.sources import SOURCES, Source
+from facespace.datasets.dataset import Dataset, Source, load_dataset
+from facespace.datasets.local import copy_local, folder_digest
+from facespace.datasets.record import RECORD, provenance, write_missing  # noqa: F401
+from facespace.datasets.unpack import unpack, verify
 from facespace.errors import InputError, check_choice
-from facespace.formats.files import digest, files_in, read_json, staged, write_json
-from facespace.workspace.download import by_hand, obtain
+from facespace.formats.files import staged, write_json
+from facespace.workspace.download import DownloadError, by_hand, obtain
 from facespace.workspace.root import mirror, scratch
 
-MAX_UNPACKED = 8 * 2**30
-RECORD = "source.json"
+
+def fetch_set(entry: dict[str, Any], synthetic: dict[str, int] | None, out: Path) -> None:
+    """Fill `out`, which is named after the set, as its `entry` under `datasets` in the params says.
+
+    With `synthetic`, the number of people in each stand-in, nothing is downloaded. A failed download is reported and
+    recorded, so that the stages which do not need the set can run.
+    """
+    name = out.name
+    for key in entry:
+        check_choice(f"key of datasets.{name}", key, ["module", "variant", "prepare"])
+    if "module" not in entry:
+        raise InputError(f"datasets.{name} needs a `module`: the one that defines its DATASET")
+    dataset, variant = load_dataset(entry["module"]), entry.get("variant", "auto")
+    check_choice(f"variant of {name}", variant, ["auto", *dataset.variants])
+
+    if dataset.folder:
+        _fill(out, "own", dataset.credit, lambda draft: copy_local(dataset, draft))
+    elif synthetic is None:
+        variant = choose_variant(dataset) if variant == "auto" else variant
+        try:
+            fetch(dataset, variant, out)
+        except DownloadError as error:
+            advice = _advice(name, dataset.variants[variant])
+            print(f"warning: {error}\n{advice}", file=sys.stderr)
+            write_missing(out, dataset.credit, advice, retry=True)
+    elif (stand_in := dataset.stand_in) and (people := synthetic.get(name)):
+        credit = f"Synthetic stand-in for {name}, drawn by facespace."
+        _fill(out, "synthetic", credit, lambda draft: stand_in(draft, people))
+    else:
+        error = f"The set {name} is left out: this profile downloads nothing, and draws no stand-in for it."
+        write_missing(out, dataset.credit, error, retry=False)
 
 
-def choose_variant(name: str, variant: str) -> str:
-    """`auto` means the publisher's whole set, unless the mirror holds another variant and not that one."""
-    check_choice(f"variant of {name}", variant, ["auto", *SOURCES[name]])
-    if variant != "auto":
-        return variant
+def choose_variant(dataset: Dataset) -> str:
+    """The publisher's whole set, unless the mirror holds another variant and not that one."""
     folder = mirror()
-    held = (key for key, source in SOURCES[name].items() if folder and all((folder / f).exists() for f in source.files))
-    return next(held, "whole")
+    for variant, source in dataset.variants.items():
+        if folder and all((folder / name).is_file() for name in source.files):
+            return variant
+    return next(iter(dataset.variants))
 
 
-def fetch(source: Source, variant: str, out: Path) -> None:
-    """Fill `out` with the used files of `source` and a record of where they came from."""
-    archives = [obtain(name, address, scratch("downloads")) for name, address in source.files.items()]
+def fetch(dataset: Dataset, variant: str, out: Path) -> None:
+    """Fill `out` with a variant's used files, once they are verified, and with a record of where they came from.
+
+    A bad download is a `DownloadError`, and a bad file in the mirror a plain `InputError`.
+    """
+    source = dataset.variants[variant]
+    archives = {obtain(name, address, scratch("downloads")): address for name, address in source.files.items()}
     with staged(out) as draft:
         draft.mkdir()
-        try:
-            _unpack(archives, source, draft)
-            found = _verify(source, draft)
-        except InputError as error:
-            downloads = [archive for archive in archives if archive.parent == scratch("downloads")]
-            for archive in downloads:
-                archive.unlink()
-            names = ", ".join(source.files if downloads else map(str, archives))
-            raise InputError(f"{names}: {error}. {by_hand(', '.join(source.files))}") from error
-        for path in files_in(draft)[source.keep :] if source.keep else []:
-            path.unlink()
-        write_json(draft / RECORD, {"variant": variant, "credit": source.credit, "digest": found})
+        for archive, address in archives.items():
+            with _refusing({archive: address}):
+                unpack(archive, source.used, draft)
+        for name, address in source.optional.items():
+            _add_optional(name, address, source.used, draft)
+        with _refusing(archives):
+            found = verify(source, draft)
+        write_json(draft / RECORD, {"variant": variant, "credit": dataset.credit} | found)
+    if "note" in found:
+        print(f"note: {found['note']}", file=sys.stderr)
 
 
-def provenance(folder: Path) -> dict[str, Any]:
-    """The variant, credit and digest of a fetched or prepared set."""
-    return read_json(folder / RECORD)
+def _add_optional(name: str, address: str | None, used: str, draft: Path) -> None:
+    try:
+        archive = obtain(name, address, scratch("downloads"))
+        with _refusing({archive: address}):
+            unpack(archive, used, draft)
+    except DownloadError as error:
+        if address:
+            print(f"warning: {error}", file=sys.stderr)
 
 
-def _members(archive: Path) -> Iterator[tuple[str, Any]]:
-    if archive.suffix == ".zip":
-        with zipfile.ZipFile(archive) as zipped:
-            yield from ((name, zipped.open(name)) for name in zipped.namelist())
-    elif archive.name.endswith(".tar.gz"):
-        with tarfile.open(archive, "r:gz") as tar:
-            yield from ((member.name, file) for member in tar if member.isfile() and (file := tar.extractfile(member)))
-    else:
-        with gzip.open(archive) if archive.suffix == ".gz" else archive.open("rb") as single:
-            yield archive.name.removesuffix(".gz"), single
+@contextmanager
+def _refusing(archives: dict[Path, str | None]) -> Iterator[None]:
+    """Blame the block's failure on `archives`. Downloaded ones are deleted, or they would block good ones."""
+    try:
+        yield
+    except InputError as error:
+        downloads = [archive for archive in archives if archive.parent == scratch("downloads") != mirror()]
+        for archive in downloads:
+            archive.unlink()
+        origins = [f"{path.name} from {archives[path]}" if path in downloads else str(path) for path in archives]
+        kind = DownloadError if len(downloads) == len(archives) else InputError
+        raise kind(f"{', '.join(origins)}: {error}. {by_hand(', '.join(path.name for path in archives))}") from error
 
 
-def _unpack(archives: list[Path], source: Source, out: Path) -> None:
-    """Only the part of a name that `source.used` matches becomes a path, so no member can land outside `out`."""
-    used, room = re.compile(rf"(?:^|/)({source.used})$"), MAX_UNPACKED
-    for archive in archives:
-        try:
-            for name, member in _members(archive):
-                if match := used.search(name):
-                    (out / match[1]).parent.mkdir(parents=True, exist_ok=True)
-                    with (out / match[1]).open("wb") as file:
-                        while block := member.read(2**20):
-                            if (room := room - file.write(block)) < 0:
-                                raise InputError(f"it unpacks to over the limit of {MAX_UNPACKED >> 30} GiB")
-        except (zipfile.BadZipFile, tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError) as error:
-            raise InputError(f"{archive.name} is cut short or is no archive, perhaps an error page") from error
+def _advice(name: str, source: Source) -> str:
+    """What the record of a failed download says. It holds no path and no cause, which differ between tries."""
+    files = ", ".join(f"{file} ({address or 'not published'})" for file, address in source.files.items())
+    return (
+        f"The set {name} is missing, as it could not be downloaded. "
+        f"Try again later, or put {files} in a folder and set FACESPACE_MIRROR to that folder."
+    )
 
 
-def _verify(source: Source, folder: Path) -> str:
-    paths = files_in(folder)
-    names = [path.relative_to(folder).as_posix() for path in paths]
-    for pattern, expected in source.counts.items():
-        if (count := sum(fnmatch(name, pattern) for name in names)) != expected:
-            raise InputError(f"{count} files match {pattern}, not {expected}")
-    for name, start in source.required_text.items():
-        with (folder / name).open(encoding="utf-8-sig", errors="replace") as file:
-            if file.read(len(start)) != start:
-                raise InputError(f"{name} does not start with {start!r}")
-    found = digest(paths)
-    if source.digest not in (None, found):
-        raise InputError("the contents are not the published ones; the file may be cut short or be an error page")
-    return found
+def _fill(out: Path, variant: str, credit: str, write: Callable[[Path], None]) -> None:
+    with staged(out) as draft:
+        draft.mkdir()
+        write(draft)
+        write_json(draft / RECORD, {"variant": variant, "credit": credit, "digest": folder_digest(draft)})

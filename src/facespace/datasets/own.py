@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from facespace.datasets.cache import face_entry, write_cache
-from facespace.datasets.readers import Sample, hold_out
+from facespace.datasets.caching import face_entry, write_cache
+from facespace.datasets.dataset import Sample, hold_out
 from facespace.errors import InputError, blame
 from facespace.formats.files import digest
 from facespace.formats.images import read_image

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import mlflow
 
-from facespace.datasets.fetch import RECORD
+from facespace.datasets.record import RECORD
 from facespace.figures import learning
 from facespace.figures.canvas import save_figure
 from facespace.formats.files import write_json
