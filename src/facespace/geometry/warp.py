@@ -1,6 +1,6 @@
 """The one warp behind morphs, averages, transforms and eigenface alignment."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import cv2
@@ -9,11 +9,11 @@ import numpy as np
 from facespace.geometry.align import move, similarity
 from facespace.geometry.mesh import Field, edges_of, mesh_field, triangulate
 from facespace.geometry.regions import region_of
-from facespace.geometry.resample import corners
+from facespace.geometry.resample import corners, size_of
 from facespace.geometry.spline import spline_field
 from facespace.parallel import share_out
 
-BAND_PIXELS = 32_000  # a band stays in the cache, and OpenCV starts no threads of its own for so few
+BAND_PIXELS = 64_000  # a band stays in the cache, and OpenCV starts no threads of its own for so few
 
 
 class Warp:
@@ -38,11 +38,22 @@ class Warp:
         return np.vstack([points, move(similarity(self.reference, points), self._ring), self._border])
 
     @cached_property
+    def triangles(self) -> np.ndarray:
+        """The mesh, as triples of indices into `vertices`."""
+        return triangulate(self.vertices(self.reference))
+
+    @cached_property
+    def head_triangles(self) -> np.ndarray:
+        """The `triangles` that hold one of the face's points, and travel with it as a whole."""
+        on_border = self.triangles >= len(self.reference) + len(self._ring)
+        return self.triangles[(self.triangles < len(self.reference)).any(1) & ~on_border.any(1)]
+
+    @cached_property
     def edges(self) -> np.ndarray:
         """The mesh's sides, as pairs of indices into `vertices`."""
         count = len(self.reference) + len(self._ring)
         outline = count + np.array([(0, 3), (3, 5), (2, 4), (4, 7)])  # every row must start and end on an edge
-        return np.unique(np.vstack([edges_of(triangulate(self.vertices(self.reference))), outline]), axis=0)
+        return np.unique(np.vstack([edges_of(self.triangles), outline]), axis=0)
 
     @cached_property
     def _grid(self) -> np.ndarray:
@@ -51,7 +62,15 @@ class Warp:
     def apply(self, image: np.ndarray, source: np.ndarray, target: np.ndarray) -> np.ndarray:
         """`image`, whose face has the points `source`, with that face in the shape `target`."""
         image, start, end = padded(image), self.vertices(source), self.vertices(target)
-        return self._render(self._field(end, start - end), image, lambda shift, grid: _sample(image, shift + grid))
+        field = self._field(end, start - end, [1])
+        return self._render(field, image, lambda shift, grid: _sample(image, shift + grid))
+
+    def patch(self, image: np.ndarray, source: np.ndarray, target: np.ndarray, box: tuple[slice, slice]) -> np.ndarray:
+        """The small part `box` (rows, columns) of what `apply` gives by triangles, with the image's own channels."""
+        rows, columns = box
+        start, end, grid = self.vertices(source), self.vertices(target), self._grid[box]
+        field = mesh_field(end - (columns.start, rows.start), start - end, self.edges, size_of(grid))
+        return _sample(image, field(0, len(grid)) + grid)
 
     def blend(
         self, a: np.ndarray, points_a: np.ndarray, b: np.ndarray, points_b: np.ndarray, shape: float, colour: float
@@ -64,14 +83,18 @@ class Warp:
         travel = self.vertices(points_b) - start
 
         def draw(shift: np.ndarray, grid: np.ndarray) -> np.ndarray:
-            from_a = _sample(a, cv2.scaleAdd(shift, -shape, grid))
-            from_b = _sample(b, cv2.scaleAdd(shift, 1 - shape, grid))
+            places = cv2.scaleAdd(shift, -shape, grid)
+            from_a = _sample(a, places)
+            from_b = _sample(b, cv2.add(places, shift, places))
             return cv2.addWeighted(from_a, 1 - colour, from_b, colour, 0, from_a)
 
-        return self._render(self._field(start + shape * travel, travel), a, draw)
+        return self._render(self._field(start + shape * travel, travel, [-shape, 1 - shape]), a, draw)
 
-    def _field(self, at: np.ndarray, values: np.ndarray) -> Field:
-        return spline_field(at, values, self.size) if self.smooth else mesh_field(at, values, self.edges, self.size)
+    def _field(self, at: np.ndarray, values: np.ndarray, uses: Sequence[float]) -> Field:
+        """The field that has `values` at the vertices `at`. Pixels will be fetched from each multiple `uses` of it."""
+        if self.smooth:
+            return spline_field(at, values, self.edges, self.size, uses)
+        return mesh_field(at, values, self.edges, self.size)
 
     def _render(
         self, field: Field, like: np.ndarray, draw: Callable[[np.ndarray, np.ndarray], np.ndarray]

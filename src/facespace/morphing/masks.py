@@ -5,12 +5,14 @@ import numpy as np
 
 from facespace.errors import check_choice
 from facespace.formats.images import to_uint8
-from facespace.geometry.align import as_points
+from facespace.geometry.align import as_points, move, scaling
+from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme
 from facespace.morphing.outline import inset, outline_of, oval_within, width_of
 
 MASKS = ("oval", "outline")
-FEATHER = 0.006  # of the face's width: enough to hide the pixels' steps, and too little to change a measurement
+FEATHER = 0.006  # of the face's width: too little to change a measurement
+SUPERSAMPLING = 4  # of an edge that is too sharp to hide the pixels' steps
 MARGIN = 0.025  # of the face's width: about how far detected points stray past the jaw
 
 
@@ -43,10 +45,22 @@ def skin_outline(points: np.ndarray, scheme: Scheme | None = None) -> np.ndarray
 def polygon_mask(corners: np.ndarray, size: tuple[int, int], feather: float) -> np.ndarray:
     """The inside of a polygon, with an edge that is soft over about `feather` pixels each way."""
     mask = np.zeros(size[::-1], np.uint8)
-    cv2.fillPoly(mask, [np.rint(16 * corners).astype(np.int32)], 255, cv2.LINE_AA, 4)
+    left, top = np.floor(corners.min(0)).clip(0, size).astype(int)
+    right, bottom = (np.ceil(corners.max(0)) + 1).clip(0, size).astype(int)
+    box = mask[top:bottom, left:right]
+    if box.size:
+        box[:] = _coverage(corners - (left, top), size_of(box), SUPERSAMPLING if feather < SUPERSAMPLING else 1)
     if radius := min(round(feather), (min(size) - 1) // 2):
         mask = cv2.blur(cv2.blur(mask, (radius | 1,) * 2), (radius | 1,) * 2)
     return mask / np.float32(255)
+
+
+def _coverage(corners: np.ndarray, size: tuple[int, int], factor: int) -> np.ndarray:
+    """How much of each pixel a polygon covers, from 0 to 255, drawn `factor` times as large and then shrunk."""
+    large = np.zeros((size[1] * factor, size[0] * factor), np.uint8)
+    sixteenths = np.rint(16 * move(scaling(factor, factor), corners)).astype(np.int32)
+    cv2.fillPoly(large, [sixteenths], 255, shift=4)
+    return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
 
 
 def lay_over(front: np.ndarray, back: np.ndarray | tuple[int, int, int], mask: np.ndarray) -> np.ndarray:

@@ -8,67 +8,123 @@ from facespace.geometry.align import align, as_points
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme, scheme_for
 from facespace.geometry.warp import Warp
-from facespace.morphing.luminance import luminance
-from facespace.morphing.masks import face_mask, lay_over, polygon_mask
+from facespace.morphing import mouths
+from facespace.morphing.luminance import luma
+from facespace.morphing.masks import polygon_mask
 from facespace.morphing.morph import Morph
+from facespace.morphing.outline import outline_of, width_of
+from facespace.morphing.passage import Passage, check_amounts
 from facespace.morphing.placing import Portrait, place
 
+FADE = 0.07  # a change of colour fades out over this share of the face's width, each side of its outline
+EYE_WHITE = 95  # the percentile of an eye's levels that stands for its white
+DIMMEST = 0.6  # teeth are dimmed to suit a dark photo, down to this share
 
-def reshape(image: np.ndarray, points: np.ndarray, shape: np.ndarray, smooth: bool = False) -> Portrait:
+
+def reshape(
+    image: np.ndarray, points: np.ndarray, shape: np.ndarray, smooth: bool = False, scheme: Scheme | None = None
+) -> Portrait:
     """The face given another `shape`, such as the mean's, at its own place and size."""
-    image, points = as_image(image), as_points(points)
-    target = align(as_points(shape, points), points)
-    return Portrait(Warp((points + target) / 2, size_of(image), smooth).apply(image, points, target), target)
+    return caricature(image, points, shape, -1, smooth, scheme)
 
 
-def symmetrise(image: np.ndarray, points: np.ndarray, smooth: bool = False, scheme: Scheme | None = None) -> Portrait:
-    """The face halfway to its mirror image."""
+def caricature(
+    image: np.ndarray,
+    points: np.ndarray,
+    norm: np.ndarray,
+    amount: float,
+    smooth: bool = False,
+    scheme: Scheme | None = None,
+) -> Portrait:
+    """The face moved away from the shape `norm` by `amount` times its distance: -1 is the norm, -2 the anti-face."""
     image, points = as_image(image), as_points(points)
+    check_amounts(amount)
+    passage = Passage(points, align(as_points(norm, points), points), size_of(image), smooth, scheme)
+    return _carried(image, passage, -amount)
+
+
+def symmetrise(
+    image: np.ndarray,
+    points: np.ndarray,
+    smooth: bool = False,
+    scheme: Scheme | None = None,
+    *,
+    shape: float = 1.0,
+    colour: float | None = None,
+) -> Portrait:
+    """The face made symmetric: 0 leaves it, 1 is halfway to its mirror image, and -1 doubles its asymmetry.
+
+    Unless it is given, `colour` follows `shape` from 0 to 1 and stops there.
+    """
+    image, points = as_image(image), as_points(points)
+    colour = min(max(shape, 0), 1) if colour is None else colour
     mirrored = (scheme or scheme_for(len(points))).flip(points, image.shape[1])
-    morph = Morph(image, points, image[:, ::-1], mirrored, smooth=smooth)
-    return Portrait(morph.frame(0.5), morph.shape(0.5))
+    morph = Morph(image, points, image[:, ::-1], mirrored, smooth=smooth, scheme=scheme)
+    return morph.portrait(shape / 2, colour / 2)
 
 
-def add_change(image: np.ndarray, change: np.ndarray, points: np.ndarray) -> np.ndarray:
+def add_change(image: np.ndarray, change: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> np.ndarray:
     """`image` plus the float32 `change`, which fades out at the edge of the face."""
-    mask = face_mask(points, size_of(image), feather=0.07)
+    outline = outline_of(points, scheme)
+    mask = polygon_mask(outline, size_of(image), FADE * width_of(outline))
     return cv2.add(image, change * mask[..., None], dtype=cv2.CV_8U)
 
 
 class Transform:
     """The difference between two averages, such as neutral and smiling, ready to add to any face."""
 
-    def __init__(self, source: Portrait, target: Portrait, smooth: bool = False) -> None:
+    def __init__(self, source: Portrait, target: Portrait, smooth: bool = False, scheme: Scheme | None = None) -> None:
         as_points(target.points, source.points)
         self.source, self.target, self.smooth = source, target, smooth
+        self.scheme = scheme or scheme_for(len(source.points))
 
-    def apply(self, image: np.ndarray, points: np.ndarray, shape: float = 1.0, colour: float = 1.0) -> Portrait:
-        """The face moved by `shape` and `colour` times the difference. With `shape=0` it keeps its own geometry."""
+    def apply(self, image: np.ndarray, points: np.ndarray, shape: float = 1.0, colour: float | None = None) -> Portrait:
+        """The face moved by `shape` and `colour` times the difference. Colour follows shape unless it is given."""
         image, points = as_image(image), as_points(points, self.source.points)
-        size, start = size_of(image), align(self.source.points, points)
-        moved = points + shape * (align(self.target.points, start) - start)
-        warp = Warp((points + moved) / 2, size, self.smooth)
-        result = warp.apply(image, points, moved)
-        if colour:
-            before, after = (
-                warp.apply(*place(*mean, moved, size, "procrustes"), moved) for mean in (self.source, self.target)
-            )
-            result = add_change(result, cv2.addWeighted(after, colour, before, -colour, 0, dtype=cv2.CV_32F), moved)
-            result = _fill_opened_mouth(result, after, points, moved, min(max(colour, 0), 1))
-        return Portrait(result, moved)
+        colour = shape if colour is None else colour
+        check_amounts(shape, colour)
+        passage, shows_teeth = self._passage(points, size_of(image))
+        result, moved = _carried(image, passage, shape)
+        own, now = mouths.gape(points, self.scheme), mouths.gape(moved, self.scheme)
+        revealed = mouths.revealed(own, now)
+        if not (colour or revealed):
+            return Portrait(result, moved)
+
+        warp = Warp(passage.warp.reference, size_of(image), self.smooth)
+        placed = [place(mean.image, mean.points, moved, warp.size, "procrustes") for mean in (self.source, self.target)]
+        means = [warp.apply(*mean, moved) for mean in placed]
+        change = cv2.addWeighted(means[1], colour, means[0], -colour, 0, dtype=cv2.CV_32F)
+        changed = add_change(result, change, moved, self.scheme)
+        if now and (opening := mouths.opening(moved, self.scheme, warp.size)):
+            teeth = means[shows_teeth]
+            lit = cv2.convertScaleAbs(teeth[opening.box], alpha=_light(result, teeth, moved, self.scheme))
+            opening.fill(changed, result[opening.box], mouths.openness(own))  # teeth take no change of skin colour
+            opening.fill(changed, lit, revealed)
+        return Portrait(changed, moved)
+
+    def _passage(self, points: np.ndarray, size: tuple[int, int]) -> tuple[Passage, int]:
+        """The way from a face to itself with the whole difference, and which average has the wider mouth."""
+        start = align(self.source.points, points)
+        stop = align(self.target.points, start)
+        wider = mouths.wider(start, stop, self.scheme)
+        end = mouths.ajar(points + stop - start, (start, stop)[wider], self.scheme)
+        return Passage(points, end, size, self.smooth, self.scheme), wider
 
 
-def _fill_opened_mouth(
-    face: np.ndarray, average: np.ndarray, before: np.ndarray, after: np.ndarray, amount: float
-) -> np.ndarray:
-    """Parted lips stretch the line between them; what they reveal comes from the average, in this face's light."""
-    lips = scheme_for(len(after)).parts.get("inner_lips")
-    if lips is None:
-        return face
-    was, now = (cv2.contourArea(points[lips].astype(np.float32)) for points in (before, after))
-    if now <= was or not amount:
-        return face
-    skin = face_mask(after, size_of(face), grow=0.7)
-    gain = luminance(face, skin)[0] / max(luminance(average, skin)[0], 1)
-    mask = polygon_mask(after[lips], size_of(face), 0.1 * now**0.5) * np.float32(amount * (1 - was / now))
-    return lay_over(cv2.convertScaleAbs(average, alpha=gain), face, mask)
+def _carried(image: np.ndarray, passage: Passage, amount: float) -> Portrait:
+    """The image of the passage's first face, at `amount` along it."""
+    mesh = passage.mesh(amount)
+    return Portrait(passage.warp.apply(image, passage.ends[0], mesh), passage.points(amount, mesh))
+
+
+def _light(face: np.ndarray, average: np.ndarray, points: np.ndarray, scheme: Scheme) -> float:
+    """How brightly `face` is lit, against `average` in the same shape. Skin would say how dark the person is."""
+    if not scheme.has_eyes:
+        return 1.0
+    eyes = np.zeros(face.shape[:2], np.uint8)
+    for part in ("left_eye", "right_eye"):
+        cv2.fillConvexPoly(eyes, cv2.convexHull(np.rint(points[scheme.parts[part]]).astype(np.int32)), 1)
+    if not eyes.any():
+        return 1.0
+    own, usual = (np.percentile(luma(image[eyes > 0][None]), EYE_WHITE) for image in (face, average))
+    return float(np.clip(own / max(usual, 1), DIMMEST, 1))
