@@ -13,8 +13,8 @@ SAMPLES = 128  # points on a curve
 ROUNDING = 0.018  # the blur along an outline that takes off its corners, as a share of its length
 FOREHEAD = 0.33  # brows to hairline, as a share of brows to chin: a little under the London set's mean of 0.40
 FACE_HEIGHT = 1.25  # in face widths, for points that nothing describes
-# In distances between the eyes. Of the ovals that keep the brows and the mouth, this fits London's narrowest faces.
-OVAL_WIDTH, OVAL_HEIGHT, OVAL_BELOW_EYES = 1.8, 2.56, 0.3
+# In distances between the eyes: about the largest oval that shows no background around any face of the London set.
+OVAL_WIDTH, OVAL_HEIGHT, OVAL_BELOW_EYES = 1.9, 2.64, 0.27
 
 
 class Oval(NamedTuple):
