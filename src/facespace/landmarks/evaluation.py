@@ -149,17 +149,16 @@ def overall(outcomes: Sequence[Outcome], scheme: Scheme) -> Scores:
 
 def by_trait(outcomes: Sequence[Outcome], scheme: Scheme, groups: int = 4) -> Scores:
     """Whole-photo scores for equally large groups of each trait, from its lowest values to its highest."""
-    errors, scores = errors_of(outcomes, scheme), {}
+    members: dict[str, list[int]] = {}
     for trait in dict.fromkeys(name for outcome in outcomes for name in outcome.traits):
         values = np.array([outcome.traits.get(trait, np.nan) for outcome in outcomes])
         rising = np.argsort(values)[: np.isfinite(values).sum()]
         digits = 2 if values[rising[-1]] < 2 else 0
         for rows in np.array_split(rising, min(groups, len(rising))):
             name = f"{trait} {values[rows[0]]:.{digits}f} to {values[rows[-1]]:.{digits}f}"
-            while name in scores:  # labels of one size give groups of one range
-                name += "'"
-            scores[name] = brief(errors[rows])
-    return scores
+            members.setdefault(name, []).extend(rows)  # groups of one range become one
+    errors = errors_of(outcomes, scheme)
+    return {name: brief(errors[rows]) for name, rows in members.items()}
 
 
 def brief(errors: np.ndarray) -> dict[str, float]:
