@@ -4,6 +4,6 @@ from facespace.studies.networks import add_training, study
 from facespace.workspace.settings import stage
 
 with stage() as (params, (model, timing, figures, raw, out, metrics, curve)):
-    section = study(model, raw, params["prepare"][raw.name]["validation"], out, curve)
+    section = study(model, raw, params["datasets"][raw.name]["prepare"]["validation"], out, curve)
     add_training(section, figures, timing)
     section.save(metrics)

@@ -6,5 +6,5 @@ from facespace.workspace.settings import stage
 
 with stage() as (params, (w300, wflw, finder, accurate, fast, out, *metrics)):
     finders = {model.parent.name: FaceFinder(model, finder, threads=1) for model in (accurate, fast)}
-    settings, validation = params["landmarks"], params["prepare"]["w300"]["validation"]
+    settings, validation = params["landmarks"], params["datasets"]["w300"]["prepare"]["validation"]
     study(finders, w300, wflw, validation, settings["hard_faces"], settings["infants"].split(), out).save(*metrics)

@@ -7,12 +7,14 @@ import numpy as np
 import pytest
 
 import facespace as fs
+from facespace.landmarks.find import face_finder
 
 
 @pytest.fixture
 def labelled(run, portraits):
     """The folder `set`: two portraits whose labels lie 5 pixels from the default model's points."""
-    for name, (image, points) in zip("ab", portraits, strict=True):
+    for name, (image, _) in zip("ab", portraits, strict=True):
+        points = face_finder(threads=1).find(image)[0].points  # the thread count moves an integer model's points
         fs.write_image(f"set/{name}.png", image)
         fs.write_points(f"set/{name}.pts", points + (3, 4))
 

@@ -30,7 +30,9 @@ def paired_difference(differences: np.ndarray, photos: np.ndarray, seed: int = 0
     return result | {"low": float(low), "high": float(high)}
 
 
-def compare(errors: np.ndarray, reference: np.ndarray, photos: np.ndarray, seed: int = 0) -> dict[str, dict[str, float]]:
+def compare(
+    errors: np.ndarray, reference: np.ndarray, photos: np.ndarray, seed: int = 0
+) -> dict[str, dict[str, float]]:
     """A model's scores minus those of a `reference`, from each face's NME, which is NaN if it was missed.
 
     NME is compared on the faces that both found. The other two count a missed face as a failure.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from facespace.datasets.readers import Sample
+from facespace.datasets.dataset import Sample
 from facespace.formats.images import image_size
 from facespace.geometry.align import invert, move, scaling
 from facespace.geometry.regions import region_of, region_to_crop

@@ -10,8 +10,8 @@ from facespace.chernoff.fidelity import fidelity
 from facespace.chernoff.gallery import to_html
 from facespace.chernoff.mappings import MAPPINGS
 from facespace.chernoff.space import KIND
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import read_subjects
+from facespace.datasets.books import read_subjects
+from facespace.datasets.record import provenance
 from facespace.datasets.subjects import embed_subjects
 from facespace.figures.faces import beside_scatter, rows_of_faces, sheet_figure
 from facespace.figures.section import Headline, Section
@@ -71,14 +71,12 @@ def study(
     decoder: Path, books: Path, out: Path, seed: int, min_books: int, min_drama_books: int, sample: int
 ) -> Section:
     """Draw both tables through the exported autoencoder `decoder`."""
-    sources = {"Helen": saved.load(decoder, KIND)[0]["source"], "Wine": WINE}
-    if provenance(books)["variant"] != "synthetic":  # the catalogue has no stand-in
-        sources[BOOKS] = provenance(books)
+    sources = {"Helen": saved.load(decoder, KIND)[0]["source"], "Wine": WINE, BOOKS: provenance(books)}
     section = Section(out, "Chernoff faces", sources)
     section.say("Each row of a table becomes a face, through the autoencoder's second half.")
     _add_fidelity(section, decoder, seed)
     table = _add_wine(section, decoder, seed)
-    if BOOKS in sources and section.has(BOOKS):
+    if section.has(BOOKS):
         table = subject_table(read_subjects(books), min_books, min_drama_books)
         _add_subjects(section, table, decoder, sample, seed)
     some = table.sample(ACROSS, random_state=seed)

@@ -7,15 +7,16 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import read_fei
+from facespace.datasets.celeba import read_celeba
+from facespace.datasets.fei import read_fei
+from facespace.datasets.record import provenance
 from facespace.eigenfaces.contrast import separation
 from facespace.eigenfaces.framing import Framing
 from facespace.eigenfaces.model import Eigenfaces
 from facespace.figures import eigen
 from facespace.figures.canvas import pictures
 from facespace.figures.section import Headline, Section
-from facespace.formats.images import photos_in, read_image
+from facespace.formats.images import read_image
 from facespace.landmarks.find import FaceFinder
 from facespace.morphing.placing import Portrait
 from facespace.parallel import in_parallel
@@ -72,7 +73,7 @@ def _add_trial(section: Section, name: str, title: str, trial: Trial) -> dict[st
 
 def _add_celeba(section: Section, celeba: Path, components: int, held_out: float) -> dict[str, dict[str, float]]:
     square = Framing("none", (100, 100), grey=False)
-    colour = np.array(list(in_parallel(lambda photo: square.apply(read_image(photo)), photos_in(celeba))))
+    colour = np.array(list(in_parallel(lambda photo: square.apply(read_image(photo)), read_celeba(celeba))))
     trial = Trial.of(colour[:, None], square, components, held_out, mirror=True)
     title = f"{section.worded('CelebA', 'CelebA', 'Drawn faces')} in colour, with mirror images"
     row = _add_trial(section, "celeba", title, trial)

@@ -1,19 +1,24 @@
 """The workspace's finder with each of its landmark models, from the whole photo to the points."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 from scipy.stats import spearmanr
 
 from facespace.datasets import bundled
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import Sample, read_w300
+from facespace.datasets.dataset import Sample
+from facespace.datasets.record import provenance
+from facespace.datasets.w300 import read_w300
+from facespace.datasets.wflw import Flagged, read_wflw
 from facespace.figures import accuracy
 from facespace.figures.canvas import pictures
 from facespace.figures.section import Headline, Section
 from facespace.formats.images import read_image
 from facespace.formats.points import Face
+from facespace.geometry.correspondence import convert
 from facespace.geometry.schemes import load_scheme
 from facespace.geometry.scores import PAPER_LIMIT, face_scale, nme
 from facespace.landmarks.evaluation import Outcome, Scores, assess, brief, by_trait, errors_of, nearest, overall
@@ -43,6 +48,19 @@ def assess_all(finders: Finders, samples: Sequence[Sample]) -> Outcomes:
 def by_model(outcomes: Outcomes) -> Scores:
     """`overall` for several models, as one table."""
     return {f"{name}, {way}": row for name, own in outcomes.items() for way, row in overall(own, IBUG).items()}
+
+
+def wflw_scores(finders: Finders, faces: Sequence[Flagged]) -> Scores:
+    """Each model's scores on iBUG's 68 of WFLW's points, for all the faces and for those flagged as turned."""
+    own = load_scheme("wflw98")
+    outcomes = assess_all(finders, [replace(face, points=convert(face.points, own, IBUG)) for face in faces])
+    turned, scores = ["pose" in face.flags for face in faces], {}
+    for name, every in outcomes.items():
+        for kind, chosen in {"all": every, "turned": list(compress(every, turned))}.items():
+            if chosen:
+                boxed = errors_of(chosen, IBUG, "true boxes")
+                scores[f"{name}, {kind}"] = brief(errors_of(chosen, IBUG)) | {"nme_from_true_boxes": boxed.mean()}
+    return scores
 
 
 def hardship_scores(finders: Finders, samples: Sequence[Sample]) -> dict[str, Scores]:
@@ -134,7 +152,7 @@ def study(
     finders: Finders, w300: Path, wflw: Path, validation: float, hard_faces: int, infants: Collection[str], out: Path
 ) -> Section:
     """Score the models on 300-W and WFLW, and on about `hard_faces` validation faces that are made harder."""
-    section = Section(out, "Finding faces", {"300-W": provenance(w300)})
+    section = Section(out, "Finding faces", {"300-W": provenance(w300), "WFLW": provenance(wflw)})
     section.say(
         f"This run's finder proposes faces, and “{'” or “'.join(finders)}” confirms each and places its points."
     )
@@ -146,6 +164,12 @@ def study(
     if splits["challenging"]:
         rows = by_model(assess_all(finders, splits["challenging"]))
         section.table("challenging", rows, "300-W's challenging test set.")
+    if section.has("WFLW"):
+        caption = (
+            "WFLW's hard faces, on the 68 of its 98 points that these models give; the two place brows and lids a"
+            " little differently. Models may be chosen on these faces, so this is a validation figure."
+        )
+        section.table("wflw", wflw_scores(finders, read_wflw(wflw)), caption)
     _add_kinds(section, test, [section.is_real("300-W") and s.photo.stem in infants for s in splits["test"]])
     chosen = splits["val"][:: max(1, len(splits["val"]) // hard_faces)]
     for name, rows in hardship_scores(finders, chosen).items():

@@ -7,8 +7,10 @@ from pathlib import Path
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import read_fei, read_names, read_orl
+from facespace.datasets.fei import read_fei
+from facespace.datasets.names import read_names
+from facespace.datasets.orl import read_orl
+from facespace.datasets.record import provenance
 from facespace.eigenfaces.framing import Framing
 from facespace.figures.matches import accuracy_by_visible, match_rows
 from facespace.figures.section import Headline, Section

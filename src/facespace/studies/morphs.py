@@ -6,8 +6,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from facespace.datasets import bundled
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import read_imm
+from facespace.datasets.imm import read_imm
+from facespace.datasets.record import provenance
 from facespace.figures.canvas import pictures
 from facespace.figures.meshes import draw_mesh
 from facespace.figures.section import Section

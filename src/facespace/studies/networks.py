@@ -6,8 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import Sample, read_imm, read_w300
+from facespace.datasets.dataset import Sample
+from facespace.datasets.imm import read_imm
+from facespace.datasets.record import provenance
+from facespace.datasets.w300 import read_w300
 from facespace.figures import accuracy
 from facespace.figures.section import Headline, Section
 from facespace.formats.files import read_json

@@ -7,8 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from facespace.datasets import bundled
-from facespace.datasets.fetch import provenance
-from facespace.datasets.readers import read_fei
+from facespace.datasets.fei import read_fei
+from facespace.datasets.record import provenance
 from facespace.figures.canvas import pictures
 from facespace.figures.meshes import draw_mesh
 from facespace.figures.section import Headline, Section
