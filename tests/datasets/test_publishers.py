@@ -9,7 +9,7 @@ import pytest
 
 from facespace.datasets import canada, celeba, fei, helen, london, w300, wflw, wider
 from facespace.datasets.fetch import choose_variant, fetch
-from facespace.datasets.record import provenance
+from facespace.datasets.record import download_failed, provenance
 from facespace.errors import InputError
 from facespace.formats.images import encode_image
 
@@ -87,6 +87,7 @@ def test_wider_leaves_out_wflws_test_photos(wider_mock, publish):
     lists = {f"{WFLW_LISTS}_test.txt": wflw_list(tested), f"{WFLW_LISTS}_train.txt": wflw_list(trained)}
     publish("WFLW_annotations.tar.gz", lists)
     assert wider_mock()["note"] == "1 photos that hold WFLW's test faces are left out."
+    assert not download_failed(OUT)
     assert [sample.group for sample in wider.read_wider(OUT)] == ["0_Parade_0_1.jpg", "59_car_3.jpg"]
     assert sorted(OUT.rglob("*.jpg")) == [scene.photo for scene in wider.read_scenes(OUT)]
     scene = wider.read_scenes(OUT)[0]
@@ -97,6 +98,7 @@ def test_wider_leaves_out_wflws_test_photos(wider_mock, publish):
 def test_wider_says_when_wflws_list_is_missing(wider_mock, publish, capsys):
     assert "WFLW's test list was missing" in wider_mock()["note"] and len(wider.read_wider(OUT)) == 3
     assert "WFLW_annotations.tar.gz: the download from https://" in capsys.readouterr().err
+    assert download_failed(OUT)  # so the next run tries again
     publish("wflw-sample.zip", {f"{WFLW_LISTS}_test.txt": wflw_list(["0--Parade/0_Parade_0_1_face302.jpg"])})
     assert "Only the 1 photos" in wider_mock()["note"] and len(wider.read_wider(OUT)) == 2
 

@@ -22,6 +22,9 @@ from facespace.datasets.wider import read_scenes
 from facespace.geometry.align import align, mean_shape
 from facespace.geometry.correspondence import corresponding
 
+MODULES = Path(datasets.__file__).parent.glob("*.py")
+NAMES = sorted(path.stem for path in MODULES if "\nDATASET = " in path.read_text("utf-8"))
+
 
 def dataset(name):
     return load_dataset(f"facespace.datasets.{name}")
@@ -63,12 +66,18 @@ def test_the_drawn_template_agrees_with_the_drawn_68_points(turn):
     assert template_points(head)[ours] == pytest.approx(head.points("ibug68")[theirs], abs=1e-6)
 
 
+@pytest.mark.parametrize("name", NAMES)
+def test_the_manual_gives_each_files_address(name):
+    manual, whole = (Path(__file__).parents[2] / "docs/data.md").read_text("utf-8"), dataset(name).variants["whole"]
+    for file, address in (whole.files | whole.optional).items():
+        assert address is None or f"| `{file}` | <{address}> |" in manual
+
+
 def test_no_set_or_training_depends_on_what_it_does_not_use():
     import grimp
 
     graph = grimp.build_graph("facespace", cache_dir=None)
-    paths = list(Path(datasets.__file__).parent.glob("*.py"))
-    sets = {f"facespace.datasets.{path.stem}" for path in paths if "\nDATASET = " in path.read_text("utf-8")}
+    sets = {f"facespace.datasets.{name}" for name in NAMES}
     assert len(sets) >= 13
     for module in [*sets, "facespace.datasets.fetch", "facespace.datasets.prepare"]:
         assert not graph.find_upstream_modules(module) & sets, module

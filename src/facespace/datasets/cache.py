@@ -11,7 +11,7 @@ from facespace.errors import InputError
 from facespace.geometry.align import mean_shape, move, similarity
 from facespace.geometry.schemes import Scheme
 
-ROUNDS = 8  # of aligning shapes with gaps to their mean; with half of the points missing it settles in about four
+ROUNDS = 8  # of aligning shapes with gaps to their mean: enough to settle when 40% of the points are missing
 
 
 def unit_shape(shapes: np.ndarray) -> np.ndarray:

@@ -1,7 +1,7 @@
 """What a data set's module declares as its `DATASET`, and the samples that its reader gives."""
 
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from pathlib import Path
@@ -46,7 +46,7 @@ class Dataset:
     variants: dict[str, Source] = field(default_factory=dict)
     folder: str | None = None  # a relative path starts at the workspace
     scheme: str | None = None  # a built-in scheme's name, or a scheme file in the workspace
-    read: Callable[[Path], list[Sample]] | None = None  # from the fetched folder; only a set with a cache needs it
+    read: Callable[[Path], Sequence[Sample]] | None = None  # from the fetched folder; only a set with a cache needs it
     # From the samples and the `prepare` settings to the cache's entries; by default, `caching.face_entries`.
     entries: Callable[..., Iterable[Any]] | None = None
     stand_in: Callable[[Path, int], None] | None = None  # fills a folder with so many made-up people, in its layout

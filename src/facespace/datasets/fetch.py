@@ -44,8 +44,8 @@ def fetch_set(entry: dict[str, Any], synthetic: dict[str, int] | None, out: Path
         credit = f"Synthetic stand-in for {name}, drawn by facespace."
         _fill(out, "synthetic", credit, lambda draft: stand_in(draft, people))
     else:
-        error = f"The set {name} is left out: this profile downloads nothing, and draws no stand-in for it."
-        write_missing(out, dataset.credit, error, retry=False)
+        reason = f"The set {name} is left out: this profile downloads nothing, and draws no stand-in for it."
+        write_missing(out, dataset.credit, reason, retry=False)
 
 
 def choose_variant(dataset: Dataset) -> str:
@@ -69,23 +69,28 @@ def fetch(dataset: Dataset, variant: str, out: Path) -> None:
         for archive, address in archives.items():
             with _refusing({archive: address}):
                 unpack(archive, source.used, draft)
-        for name, address in source.optional.items():
-            _add_optional(name, address, source.used, draft)
+        failed = _add_optional(source, draft)
         with _refusing(archives):
             found = verify(source, draft)
-        write_json(draft / RECORD, {"variant": variant, "credit": dataset.credit} | found)
+        retry = {"retry": True} if failed else {}
+        write_json(draft / RECORD, {"variant": variant, "credit": dataset.credit, **found, **retry})
     if "note" in found:
         print(f"note: {found['note']}", file=sys.stderr)
 
 
-def _add_optional(name: str, address: str | None, used: str, draft: Path) -> None:
-    try:
-        archive = obtain(name, address, scratch("downloads"))
-        with _refusing({archive: address}):
-            unpack(archive, used, draft)
-    except DownloadError as error:
-        if address:
-            print(f"warning: {error}", file=sys.stderr)
+def _add_optional(source: Source, draft: Path) -> list[str]:
+    """Unpack the optional files that can be had, and name the published ones that cannot."""
+    failed = []
+    for name, address in source.optional.items():
+        try:
+            archive = obtain(name, address, scratch("downloads"))
+            with _refusing({archive: address}):
+                unpack(archive, source.used, draft)
+        except DownloadError as error:
+            if address:
+                print(f"warning: {error}", file=sys.stderr)
+                failed.append(name)
+    return failed
 
 
 @contextmanager
@@ -94,7 +99,7 @@ def _refusing(archives: dict[Path, str | None]) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        downloads = [archive for archive in archives if archive.parent == scratch("downloads") != mirror()]
+        downloads = [archive for archive in archives if archive.parent != mirror()]
         for archive in downloads:
             archive.unlink()
         origins = [f"{path.name} from {archives[path]}" if path in downloads else str(path) for path in archives]

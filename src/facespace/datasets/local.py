@@ -32,7 +32,8 @@ def copy_local(dataset: Dataset, out: Path) -> None:
     for path in files_in(folder):
         copy = out / path.relative_to(folder)
         copy.parent.mkdir(parents=True, exist_ok=True)
-        shutil.copyfile(path, copy)
+        with blame(path):
+            shutil.copyfile(path, copy)
 
 
 def _folder(dataset: Dataset) -> Path:

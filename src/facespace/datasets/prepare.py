@@ -32,6 +32,11 @@ def prepare(dataset: Dataset, raw: Path, out: Path, validation: float | None = 0
         return
     scheme = load_scheme(dataset.scheme, workspace_root())
     samples = hold_out(_checked(list(dataset.read(raw)), scheme), validation, "val")
+    splits = {sample.split for sample in samples}
+    if not samples:
+        raise InputError(f"{raw}: the set's reader finds no faces")
+    if "val" in splits and "train" not in splits:
+        raise InputError(f"{raw}: no faces are left to train on once some validate; the set needs more groups")
     write_cache(out, entries(samples, **settings), scheme, provenance(raw))
 
 

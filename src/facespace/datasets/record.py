@@ -21,8 +21,8 @@ def is_missing(folder: Path) -> bool:
 
 
 def download_failed(folder: Path) -> bool:
-    """Whether the set is missing, and another try might bring it."""
-    return is_missing(folder) and provenance(folder)["retry"]
+    """Whether the set, or one of its optional files, could not be downloaded, so that another try may help."""
+    return (folder / RECORD).is_file() and provenance(folder).get("retry", False)
 
 
 def require(folder: Path) -> None:
