@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
 import facespace as fs
-from facespace.formats.points import READABLE, WRITABLE, format_faces, read_faces, sidecar
+from facespace.formats.points import READABLE, WRITABLE, format_faces, read_faces
 
 shapes = arrays(float, st.tuples(st.integers(1, 70), st.just(2)), elements=st.floats(-5000, 9000))
 
@@ -18,11 +18,12 @@ def folder(tmp_path_factory):
 @given(shapes, st.sampled_from(WRITABLE), st.booleans())
 def test_round_trip_however_it_is_saved(folder, points, suffix, messy):
     path = folder / f"a{suffix.upper() if messy else suffix}"
-    fs.write_points(path, points)
+    points[1::3] = np.nan
+    fs.write_points(path, points, size=(99, 9999))
     if messy:
         text = path.read_text().replace(" ", " " if suffix == ".json" else " \t").replace("\n", "\r\n\r\n")
         path.write_bytes(text.encode("utf-8-sig"))
-    assert fs.read_points(path) == pytest.approx(points, abs=6e-4)
+    assert fs.read_points(path, (99, 9999)) == pytest.approx(points, abs=6e-4, nan_ok=True)
 
 
 @settings(max_examples=400)
@@ -33,8 +34,8 @@ def test_round_trip_however_it_is_saved(folder, points, suffix, messy):
     st.text('0123456789.,-e{}[]":#\n nxy\t') | st.text(),
 )
 def test_a_damaged_file_gives_points_or_a_clear_error(folder, suffix, at, cut, junk):
-    points = np.arange(6.0).reshape(3, 2)
-    text = "3\n" + "0 0 .1 .2 0 0 0\n" * 3 if suffix == ".asf" else format_faces(suffix, [fs.Face(points)])
+    faces = [fs.Face(np.arange(6.0).reshape(3, 2))]
+    text = "3\n" + "0 0 .1 .2 0 0 0\n" * 3 if suffix == ".asf" else format_faces(suffix, faces, size=(10, 10))
     at %= len(text)
     (folder / f"f{suffix}").write_bytes((text[:at] + junk + text[at + cut :]).encode())
     try:
@@ -42,7 +43,7 @@ def test_a_damaged_file_gives_points_or_a_clear_error(folder, suffix, at, cut, j
     except fs.InputError as error:
         assert f"f{suffix}: " in str(error)
     else:
-        assert found.shape[1:] == (2,) and np.isfinite(found).all()
+        assert found.shape[1:] == (2,) and np.isfinite(found).any() and not np.isinf(found).any()
 
 
 @pytest.mark.parametrize(
@@ -69,8 +70,3 @@ def test_several_faces_keep_their_confidence(tmp_path, suffix):
     faces = [fs.Face(np.ones((3, 2)) * k, k / 4) for k in (1, 2)]
     (tmp_path / f"a{suffix}").write_text(format_faces(suffix, faces))
     assert [(f.points[0, 0], f.confidence) for f in read_faces(tmp_path / f"a{suffix}")] == [(1, 0.25), (2, 0.5)]
-
-
-def test_other_json_beside_a_photo_is_not_landmarks(tmp_path):
-    (tmp_path / "a.jpg.json").write_text('{"title": "a.jpg"}')
-    assert sidecar(tmp_path / "a.jpg") is None

@@ -54,7 +54,7 @@ class Batch:
 
     def __exit__(self, kind: type | None, *_: object) -> None:
         if self.failures and kind is None:
-            tell(f"{self.failures} of the inputs gave no result.")
+            tell(f"{self.failures} of the inputs had an error.")
             raise typer.Exit(1)
 
     def fail(self, error: object) -> None:

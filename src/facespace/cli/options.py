@@ -85,4 +85,4 @@ def point_source(photos: list[Path], detect: bool, model: str, pick: list[str] |
         if name and Path(name).name not in {photo.name for photo in photos}:
             raise InputError(f"--face names {name}, which is not one of the photos")
         chosen[Path(name).name] = int(value)
-    return PointSource(detect, model_path(model), chosen, 1 if len(photos) > 1 else None, tell)
+    return PointSource(detect, model_path(model), chosen, 1 if len(photos) > 1 else None, tell, model != "accurate")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 import re
 import shutil
 import tempfile
@@ -11,6 +12,8 @@ from pathlib import Path
 from typing import Any
 
 from facespace.errors import InputError, blame
+
+CLUTTER = ("__MACOSX", "__pycache__", "@eaDir")  # folders that zip tools, Python and network drives leave
 
 
 @contextmanager
@@ -46,25 +49,31 @@ def read_json(path: str | Path) -> Any:
         return json.loads(Path(path).read_text("utf-8-sig"))
 
 
-def natural_order(path: Path) -> list[object]:
+def natural_order(name: str | Path) -> list[object]:
     """A sort key that puts `2.jpg` before `10.jpg`."""
-    return [int(piece) if index % 2 else piece for index, piece in enumerate(re.split(r"([0-9]+)", path.as_posix()))]
+    text = name.as_posix() if isinstance(name, Path) else name
+    return [int(piece) if index % 2 else piece for index, piece in enumerate(re.split(r"([0-9]+)", text))]
 
 
 def files_in(folder: Path, suffixes: Collection[str] | None = None) -> list[Path]:
-    """The files at any depth that have one of `suffixes` in any letter case. Hidden files and folders are skipped."""
-    found = (
-        path
-        for path in folder.rglob("*")
-        if (suffixes is None or path.suffix.lower() in suffixes)
-        and not any(
-            (part.startswith(".") or part in ("__MACOSX", "__pycache__"))
-            for part in path.relative_to(folder).parts[:-1]
-        )
-        and not path.name.startswith(".")
-        and not path.is_dir()
-    )
-    return sorted(found, key=natural_order)
+    """The files at any depth that have one of `suffixes` in any letter case. Hidden files and folders are skipped.
+
+    Linked folders are followed. A folder that can be reached in several ways is read once, by the fewest links.
+    """
+    found, seen, starts = [], set(), [folder]
+    for start in starts:  # it grows by the links that are met
+        if start != folder and folder.resolve().is_relative_to(start.resolve()):
+            continue  # a link back up would bring in all that lies around the folder
+        for parent, folders, files in os.walk(start):
+            place = Path(parent).resolve()
+            if place in seen:
+                folders.clear()
+                continue
+            seen.add(place)
+            folders[:] = sorted(name for name in folders if not name.startswith(".") and name not in CLUTTER)
+            starts += [Path(parent, name) for name in folders if Path(parent, name).is_symlink()]
+            found += [Path(parent, name) for name in files if not name.startswith(".")]
+    return sorted((path for path in found if suffixes is None or path.suffix.lower() in suffixes), key=natural_order)
 
 
 def digest(paths: Iterable[Path]) -> str:
@@ -73,4 +82,4 @@ def digest(paths: Iterable[Path]) -> str:
     for path in paths:
         with path.open("rb") as file:
             entries.append(f"{path.name} {hashlib.file_digest(file, 'sha256').hexdigest()}\n")
-    return hashlib.sha256("".join(sorted(entries)).encode()).hexdigest()
+    return hashlib.sha256("".join(sorted(entries)).encode("utf-8", "surrogateescape")).hexdigest()

@@ -12,6 +12,7 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from facespace.errors import InputError, blame, check_choice
 from facespace.formats.files import files_in, staged
+from facespace.formats.ledger import is_made
 
 Photo = np.ndarray | str | Path
 
@@ -20,14 +21,20 @@ MAX_SIDE = 32_000  # OpenCV warps nothing larger
 READABLE = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".heic", ".heif", ".avif"}
 READABLE |= {".pgm", ".ppm"}
 WRITABLE = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
+OVERLAY = ".overlay"  # ends the stem of a photo or video with its points drawn on
 
 # MAX_PIXELS decides; Pillow's own warning starts below the size of a 108-megapixel phone photo.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
 
 
-def read_image(path: str | Path) -> np.ndarray:
-    """Decode a photo: turned as its EXIF says, converted to sRGB, and laid on white where it is transparent."""
+def read_image(path: str | Path, shrink: int = 1) -> np.ndarray:
+    """Decode a photo: turned as its EXIF says, converted to sRGB, and laid on white where it is transparent.
+
+    A JPEG may come out up to `shrink` times smaller, which is much faster.
+    """
     with blame(path, ValueError, SyntaxError, EOFError, RuntimeError), _open(Path(path)) as photo:
+        if shrink > 1:
+            photo.draft(None, (max(1, photo.width // shrink), max(1, photo.height // shrink)))
         ImageOps.exif_transpose(photo, in_place=True)
         return np.array(_to_srgb(photo))
 
@@ -37,8 +44,19 @@ def image_size(image: Photo) -> tuple[int, int]:
     if isinstance(image, np.ndarray):
         return image.shape[1], image.shape[0]
     with blame(image, ValueError, SyntaxError), _open(Path(image)) as photo:
-        on_its_side = photo.format != "TIFF" and photo.getexif().get(ExifTags.Base.Orientation, 1) > 4
+        on_its_side = photo.format != "TIFF" and _orientation(photo) > 4
         return (photo.height, photo.width) if on_its_side else photo.size
+
+
+def orientation(path: Path) -> int:
+    """The EXIF orientation, from 1 to 8, that turns a photo's stored pixels upright. Above 4 its sides swap."""
+    with blame(path, ValueError, SyntaxError), _open(path) as photo:
+        return _orientation(photo)
+
+
+def _orientation(photo: Image.Image) -> int:
+    turn = photo.getexif().get(ExifTags.Base.Orientation, 1)
+    return turn if turn in range(1, 9) else 1
 
 
 def loaded(image: Photo) -> np.ndarray:
@@ -116,15 +134,15 @@ def write_image(path: str | Path, image: np.ndarray) -> None:
 
 
 @contextmanager
-def staged_image(path: str | Path, image: np.ndarray) -> Iterator[None]:
-    """`write_image`, where the file appears only if the block succeeds."""
+def staged_image(path: str | Path, image: np.ndarray) -> Iterator[Path]:
+    """`write_image`, where the file appears only if the block succeeds. The block is given its draft."""
     suffix = Path(path).suffix.lower()
     with blame(path):
         check_choice("image extension", suffix, WRITABLE)
         content = encode_image(image, suffix)
     with staged(path) as draft:
         draft.write_bytes(content)
-        yield
+        yield draft
 
 
 def encode_image(image: np.ndarray, suffix: str) -> bytes:
@@ -138,15 +156,42 @@ def encode_image(image: np.ndarray, suffix: str) -> bytes:
     return content.tobytes()
 
 
-def photos_in(*paths: str | Path, suffixes: set[str] = READABLE) -> list[Path]:
-    """The files given, and the photos at any depth in the folders given. A folder with none is an error."""
+def photos_in(*paths: str | Path, suffixes: set[str] = READABLE, out: Path | None = None) -> list[Path]:
+    """The files given, and the photos at any depth in the folders given. A folder with none is an error.
+
+    A folder's overlays are left out, and so is what an earlier run left at `out`, if that lies within the folder.
+    """
     found = []
     for path in map(Path, paths):
-        inside = files_in(path, suffixes) if path.is_dir() else [path]
+        if not path.is_dir():
+            found.append(path)
+            continue
+        inside = [file for file in files_in(path, suffixes) if not file.stem.lower().endswith(OVERLAY)]
+        if out and out.exists() and not path.resolve().is_relative_to(out.resolve()):
+            inside = _without_results(inside, out)
         if not inside:
             raise InputError(f"{path}: the folder holds no photos")
         found += inside
     return found
+
+
+def _without_results(files: list[Path], out: Path) -> list[Path]:
+    """A person's photo that a result might replace stays among the inputs, where `check_outputs` protects it."""
+    place = out.resolve()
+    within = {file for file in files if file.resolve().is_relative_to(place)}
+    other_stems = {file.stem for file in files if file not in within}
+
+    def is_result(file: Path) -> bool:
+        if out.is_dir():
+            return file.stem not in other_stems or is_made(file)
+        return is_made(file) or _is_animation(file)
+
+    return [file for file in files if not (file in within and is_result(file))]
+
+
+def _is_animation(path: Path) -> bool:
+    with blame(path, ValueError, SyntaxError, EOFError), _open(path) as picture:
+        return picture.format in ("GIF", "WEBP") and getattr(picture, "is_animated", False)
 
 
 def check_size(size: tuple[int, int]) -> None:

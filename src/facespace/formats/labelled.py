@@ -1,113 +1,184 @@
-"""A user's labelled photos: a folder with landmark files, dlib XML, COCO keypoints or CSV."""
+"""A user's labelled photos: a folder with landmark files beside them, or a listing that names them."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
+from typing import cast
 
 import numpy as np
 
 from facespace.errors import InputError, blame, check_choice
-from facespace.formats.files import files_in, read_json
+from facespace.formats import tps
+from facespace.formats.belonging import check_belongs, made_upright, without_placeholders
+from facespace.formats.beside import read_beside
+from facespace.formats.face import Face, as_labels
+from facespace.formats.files import files_in
 from facespace.formats.images import image_size, photos_in
-from facespace.formats.points import read_faces, sidecar
-from facespace.geometry.align import as_points
+from facespace.formats.listings.listing import Listed, Listing, PhotoFinder, Shape
+from facespace.formats.listings.markup import read_xml
+from facespace.formats.listings.records import read_records, without_upload_prefix
+from facespace.formats.naming import Named, completed, in_order, matched
+from facespace.formats.points import ONE_FACE, read_text
+from facespace.geometry.recognise import scheme_of
+from facespace.geometry.schemes import NAMES, Scheme, unknown_scheme
 
 Labelled = tuple[Path, np.ndarray]
-Record = tuple[Path, Callable[[], list[Any]]]  # a photo, and how to get its faces' points
+
+
+@dataclass
+class Labels:
+    """Each face as (photo, points), with NaN for unlabelled points, and a message for each that could not be read.
+
+    `scheme` is the one that most faces' files state or that their points fit. `names` are the points' names, if they
+    have any. `notes` tell of what was passed over.
+    """
+
+    faces: list[Labelled] = field(default_factory=list)
+    faults: list[str] = field(default_factory=list)
+    scheme: Scheme = field(default_factory=partial(unknown_scheme, 1))
+    names: tuple[str, ...] | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def going_on(self, source: object) -> Iterator[None]:
+        """Keep a failure of the block among the faults."""
+        try:
+            with blame(source, ValueError):
+                try:
+                    yield
+                except (LookupError, TypeError) as error:
+                    raise InputError(f"a value is missing or misplaced: {error}") from None
+        except InputError as error:
+            self.faults.append(str(error))
 
 
 def read_labelled(path: Path) -> tuple[list[Labelled], list[str]]:
-    """Each face as (photo, points), and a message for each one that could not be read."""
+    """The `faces` and `faults` of `read_labels`."""
+    labels = read_labels(path)
+    return labels.faces, labels.faults
+
+
+def read_labels(path: str | Path) -> Labels:
+    """A folder of photos with landmark files, or a listing: dlib, CVAT, COCO, Label Studio, TPS or a table."""
+    path = Path(path)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    readers = {".xml": _dlib, ".json": _coco, ".csv": _table, ".tsv": _table, ".xlsx": _table}
-    with blame(path, ElementTree.ParseError):
-        if not path.is_dir():
-            check_choice("label format", path.suffix.lower(), readers)
-        try:
-            records = list(_folder(path) if path.is_dir() else readers[path.suffix.lower()](path))
-        except (KeyError, TypeError) as error:
-            raise InputError(f"not dlib XML or COCO keypoints: {error} is missing or misplaced") from None
-    faces, faults = [], []
-    for photo, shapes in records:
-        try:
-            with blame(photo, ValueError):
-                faces += [(photo, as_points(points)) for points in shapes()]
-        except InputError as error:
-            faults.append(str(error))
-    if not records:
-        raise InputError(f"{path}: it holds no labelled faces")
-    return faces, faults
+    labels = _from_folder(path) if path.is_dir() else _from_listing(path)
+    if not labels.faces and not labels.faults:
+        raise InputError(" ".join([f"{path}: it holds no labelled faces.", *labels.notes]))
+    return labels
 
 
-def _folder(folder: Path) -> Iterator[Record]:
-    def beside(photo: Path) -> list[np.ndarray]:
-        if not (labels := sidecar(photo)):
-            raise InputError("no landmark file lies beside it")
-        return [face.points for face in read_faces(labels, image_size(photo))]
+def _usual_scheme(faces: list[Labelled], stated: list[Scheme]) -> Scheme:
+    """The scheme of the faces with the commonest number of points."""
+    count = Counter(len(points) for _, points in faces).most_common(1)[0][0] if faces else 1
+    fitted = scheme_of(np.reshape([points for _, points in faces if len(points) == count], (-1, count, 2)))
+    stated = [scheme for scheme in stated if scheme.count == count]
+    usual = Counter(scheme.name for scheme in stated).most_common(1)[0][0] if stated else None
+    own = next((scheme for scheme in stated if scheme.name == usual), fitted)
+    return fitted if fitted.name in NAMES and not (own.parts or own.mirror) else own
 
-    def orphan() -> list[np.ndarray]:
-        raise InputError("its image is missing")
 
-    photos = photos_in(folder)
-    yield from ((photo, partial(beside, photo)) for photo in photos)
+def _from_folder(folder: Path) -> Labels:
+    labels, photos, found = Labels(), photos_in(folder), list[tuple[Path, Face]]()
+    for photo in photos:
+        with labels.going_on(photo):
+            marks = read_beside(photo)
+            if not marks.files:
+                raise InputError(f"no landmark file lies beside it{''.join(f' ({note})' for note in marks.notes)}")
+            found += [(photo, face) for face in marks.faces]
+            labels.notes += marks.notes
     stems = {photo.with_suffix("") for photo in photos} | set(photos)
-    for labels in files_in(folder, {".pts", ".tem", ".asf"}):
-        if labels.with_name(re.sub(r"\.face\d+$", "", labels.stem)) not in stems:
-            yield labels, orphan
+    for file in files_in(folder, ONE_FACE):
+        if file.with_name(re.sub(r"\.face\d+$", "", file.stem)) not in stems:
+            labels.faults.append(f"{file}: its image is missing")
+    if not found and (listings := files_in(folder, {".xml", ".json", ".csv", ".tps"})) and len(listings) < len(photos):
+        labels.notes.append(f"If {listings[0]} lists the labels, give that file in place of the folder.")
+    named = [dict(zip(face.names, face.points, strict=True)) if face.names else face.points for _, face in found]
+    shapes, labels.names = _match(named, Listing())
+    labels.faces = [(photo, points) for (photo, _), points in zip(found, shapes, strict=True)]
+    labels.scheme = _usual_scheme(labels.faces, [face.scheme for _, face in found])
+    _refuse_other_orders(labels, [face.scheme for _, face in found])
+    return labels
 
 
-def _photo(listing: Path, name: object) -> Path:
-    """A listed name starts at the listing's folder, or at an `images` folder in or beside that."""
-    relative = str(name).replace("\\", "/")
-    places = [folder / relative for folder in (listing.parent, listing.parent / "images", listing.parent / "../images")]
-    return next(filter(Path.is_file, places), places[0])
+def _refuse_other_orders(labels: Labels, schemes: list[Scheme]) -> None:
+    """Files from two programs may hold as many points in different orders."""
+    usual, faces, labels.faces = labels.scheme, labels.faces, []
+    for (photo, points), scheme in zip(faces, schemes, strict=True):
+        if scheme.count == usual.count and scheme.name != usual.name and {scheme.name, usual.name} <= set(NAMES):
+            labels.faults.append(f"{photo}: its points follow {scheme.name}, and most others {usual.name}")
+        else:
+            labels.faces.append((photo, points))
 
 
-def _dlib(path: Path) -> Iterator[Record]:
-    for image in ElementTree.parse(path).iter("image"):
-        for box in image.iter("box"):
-            parts = sorted(box.iter("part"), key=lambda part: part.attrib["name"].zfill(9))
-            points = [(part.attrib["x"], part.attrib["y"]) for part in parts]
-            if box.get("ignore") != "1":
-                yield _photo(path, image.attrib["file"]), [points].copy
+def _match(shapes: list[Shape], listing: Listing) -> tuple[list[np.ndarray], tuple[str, ...] | None]:
+    """Every face's points as an array, the named ones in one order, and that order."""
+    named = [cast(Named, shape) for shape in shapes if isinstance(shape, dict)]
+    if not named:
+        return [np.asarray(shape, float) for shape in shapes], None
+    names = in_order(named)
+    names = completed(named, listing.order(names) if listing.order else names)
+    arrays = iter(matched(named, names))
+    return [next(arrays) if isinstance(shape, dict) else np.asarray(shape, float) for shape in shapes], tuple(names)
 
 
-def _coco(path: Path) -> Iterator[Record]:
-    def visible(keypoints: list[float]) -> list[np.ndarray]:
-        triples = np.reshape(keypoints, (-1, 3))
-        if not triples[:, 2].all():
-            raise InputError(f"point {triples[:, 2].argmin()} is not labelled, and every point must be")
-        return [triples[:, :2]]
+def _from_listing(path: Path) -> Labels:
+    listing = _read_listing(path)
+    labels, finder = Labels(notes=listing.notes), PhotoFinder(path)
+    found: list[tuple[Path, Listed, Shape]] = []
+    for entry in listing.entries:
+        with labels.going_on(f"{path}: {entry.image or 'a face without an image'}"):
+            photo = finder.find(entry.image)
+            photo = photo if photo.is_file() else finder.find(without_upload_prefix(entry.image))
+            found += [(photo, entry, shape) for shape in entry.shapes(photo)]
+    with blame(path, ValueError):
+        shapes, labels.names = _match([shape for _, _, shape in found], listing)
+    for (photo, entry, _), points in zip(found, shapes, strict=True):
+        with labels.going_on(photo):
+            labels.faces.append((photo, _placed(as_labels(points), photo, entry, listing)))
+    labels.scheme = _usual_scheme(labels.faces, [])
+    return labels
 
-    content = read_json(path)
-    names = {image["id"]: image["file_name"] for image in content["images"]}
-    for face in content["annotations"]:
-        if not face.get("iscrowd"):
-            yield _photo(path, names[face["image_id"]]), partial(visible, face["keypoints"])
+
+def _placed(points: np.ndarray, photo: Path, entry: Listed, listing: Listing) -> np.ndarray:
+    """The points in the upright photo. One that is missing is left for whoever reads it to report."""
+    if not photo.is_file():
+        return without_placeholders(points, None)
+    size = image_size(photo)
+    points = made_upright(without_placeholders(points, size), photo, entry.size, listing.usual)
+    check_belongs(points, size)
+    return points
 
 
-def _table(path: Path) -> Iterator[Record]:
-    """One row a face (image, x0, y0, x1, ...), or one row a point (image, x, y, and optionally face and point)."""
-    from facespace.formats.numbers import numbers_in
-    from facespace.formats.tables import read_table
+def _read_listing(path: Path) -> Listing:
+    readers = {".xml": read_xml, ".json": read_records, ".tps": _read_tps}
+    readers |= dict.fromkeys((".csv", ".tsv", ".txt", ".xlsx", ".parquet"), _read_sheet)
+    with blame(path, ValueError):
+        check_choice("label format", path.suffix.lower(), readers)
+        try:
+            return readers[path.suffix.lower()](path)
+        except (LookupError, TypeError, AttributeError) as error:
+            raise InputError(f"a value is missing or misplaced: {error}") from None
 
-    table = read_table(path).rename(columns=str.casefold)
-    numbers = numbers_in(table)
-    name = next((column for column in table.columns if column not in numbers), None)
-    by_number = sorted(table.columns, key=lambda column: int("0" + re.sub(r"\D", "", column)))
-    xs, ys = ([c for c in by_number if re.search(rf"(^|[^a-z]){axis}($|[^a-z])", c)] for axis in "xy")
-    if name is None or not xs or len(xs) != len(ys) or not {*xs, *ys} <= numbers.keys():
-        raise InputError(
-            "the table needs a column of image names, and columns of numbers named x, y or x0, y0, x1, ..."
-        )
-    points = np.array([[numbers[x], numbers[y]] for x, y in zip(xs, ys, strict=True)]).transpose(2, 0, 1)
-    if len(xs) > 1:
-        yield from ((_photo(path, photo), [face].copy) for photo, face in zip(table[name], points, strict=True))
-        return
-    order = numbers.get("point", np.arange(len(table)))
-    for rows in table.groupby([name, "face"] if "face" in table else name, sort=False).indices.values():
-        yield _photo(path, table[name].iloc[rows[0]]), [points[rows[np.argsort(order[rows])], 0]].copy
+
+def _read_sheet(path: Path) -> Listing:
+    from facespace.formats.listings.sheets import read_sheet  # pandas is slow to import
+
+    return read_sheet(path)
+
+
+def _read_tps(path: Path) -> Listing:
+    def shapes(specimen: tps.Specimen, photo: Path) -> list[Shape]:
+        return [specimen.points(image_size(photo)[1])]
+
+    specimens = tps.specimens(read_text(path))
+    labelled = [specimen for specimen in specimens if specimen.count]
+    names = [specimen.keys.get("IMAGE") or specimen.keys.get("ID") or path.stem for specimen in labelled]
+    listing = Listing([Listed(name, partial(shapes, one)) for name, one in zip(names, labelled, strict=True)])
+    listing.pass_over(len(specimens) - len(labelled), "specimens without landmarks")
+    return listing

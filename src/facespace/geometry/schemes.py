@@ -12,7 +12,7 @@ from facespace.errors import InputError, blame, check_choice
 
 FOLDER = Path(__file__).with_name("scheme_files")
 BUILT_IN = {58: "imm58", 68: "ibug68", 46: "fei46", 194: "helen194", 70: "dlib70", 98: "wflw98", 189: "frl189"}
-NAMES = (*BUILT_IN.values(), "wider5")  # five points are too often something else to be taken for WIDER's
+NAMES = (*BUILT_IN.values(), "openpose70", "wider5")
 MAX_POINTS = 10_000
 
 
@@ -27,9 +27,7 @@ class Scheme:
     lines: list[list[int]]
     mirror: list[int] | None  # after a flip, point i is the flipped point mirror[i]
     unscored: list[int] = field(default_factory=list)  # points on no feature, which no score counts
-    same: dict[str, dict[int, int]] = field(
-        default_factory=dict
-    )  # by another scheme's name: its point for each of ours
+    same: dict[str, dict[int, int]] = field(default_factory=dict)  # by scheme: its point for each of ours
 
     @classmethod
     def from_dict(cls, spec: dict[str, Any]) -> "Scheme":
@@ -130,8 +128,17 @@ def load_scheme(name: str | Path, folder: Path = Path()) -> Scheme:
 
 
 @cache
-def scheme_for(count: int) -> Scheme:
-    """The built-in scheme with `count` points, or else one that knows only the count."""
-    if count in BUILT_IN:
-        return load_scheme(BUILT_IN[count])
+def built_in(name: str) -> Scheme:
+    """A built-in scheme, loaded once."""
+    return load_scheme(name)
+
+
+@cache
+def unknown_scheme(count: int) -> Scheme:
+    """A scheme that knows only how many points there are."""
     return Scheme.from_dict({"name": f"{count} points", "points": count})
+
+
+def scheme_for(count: int) -> Scheme:
+    """The usual scheme with `count` points. For points from a user, ask `recognise.scheme_of`, which checks them."""
+    return built_in(BUILT_IN[count]) if count in BUILT_IN else unknown_scheme(count)

@@ -6,39 +6,64 @@ from pathlib import Path
 
 import numpy as np
 
-from facespace.errors import InputError
-from facespace.formats.images import image_size, read_image
-from facespace.formats.points import Face, read_faces, sidecar
+from facespace.errors import InputError, blame
+from facespace.formats.beside import Marks, read_beside
+from facespace.formats.face import Face
+from facespace.formats.images import read_image
+from facespace.geometry.recognise import scheme_of
+from facespace.geometry.schemes import NAMES
 
 
 @dataclass(frozen=True)
 class PointSource:
-    """`pick` maps a photo's file name, or `""` for every photo, to a face's number: 1 is the largest."""
+    """`pick` maps a photo's file name, or `""` for every photo, to a face's number: 1 is the largest.
+
+    `detect` ignores every landmark file, and `refresh` those that hold only an earlier detection.
+    """
 
     detect: bool = False
     model: str | Path = "accurate"
     pick: Mapping[str, int] = field(default_factory=dict)
     threads: int | None = None
     tell: Callable[[str], None] = lambda message: None
+    refresh: bool = False
 
-    def faces(self, photo: Path, image: np.ndarray | None = None) -> list[Face]:
-        """Every face of a photo, which is decoded only if it must be and `image` is not given."""
-        if not self.detect and (beside := sidecar(photo)):
-            return read_faces(beside, image_size(photo if image is None else image))
+    def marks(self, photo: Path, image: np.ndarray | None = None) -> Marks:
+        """A photo's faces and where they come from. It is decoded only if it must be and `image` is not given."""
+        beside = Marks(photo) if self.detect else read_beside(photo)
+        for note in beside.notes:
+            self.tell(note)
+        if beside.files and not (self.refresh and beside.replaceable):
+            return beside
         from facespace.landmarks.find import face_finder
 
-        return face_finder(self.model, threads=self.threads).find(read_image(photo) if image is None else image)
+        faces = face_finder(self.model, threads=self.threads).find(read_image(photo) if image is None else image)
+        return Marks(photo, faces, "detected", notes=beside.notes)
+
+    def faces(self, photo: Path, image: np.ndarray | None = None) -> list[Face]:
+        """Every face of a photo."""
+        return self.marks(photo, image).faces
+
+    def face(self, photo: Path, image: np.ndarray | None = None, complete: bool = True) -> Face:
+        """The chosen face. If it must be `complete`, one with unlabelled points is refused."""
+        marks, number = self.marks(photo, image), self.pick.get(photo.name, self.pick.get("", 1))
+        count = len(marks.faces)
+        if count < number:
+            cause = f"there is no face {number} among its {count}" if count else "no face found"
+            where = f" in {marks.files[0].name}; --detect looks at the photo" if marks.files else ""
+            raise InputError(f"{photo}: {cause}{where}")
+        face = marks.faces[number - 1]
+        if complete:
+            with blame(photo):
+                face.check_complete()
+        if count > 1:
+            x, y = np.nanmean(face.points, 0)
+            self.tell(f"{photo}: using face {number} of {count}, at ({x:.0f}, {y:.0f}); --face picks another")
+        return face
 
     def points(self, photo: Path, image: np.ndarray | None = None) -> np.ndarray:
-        """The chosen face's points `(N, 2)`."""
-        faces, number = self.faces(photo, image), self.pick.get(photo.name, self.pick.get("", 1))
-        if len(faces) < number:
-            cause = f"there is no face {number} among its {len(faces)}" if faces else "no face found"
-            raise InputError(f"{photo}: {cause}")
-        if len(faces) > 1:
-            x, y = faces[number - 1].points.mean(0)
-            self.tell(f"{photo}: using face {number} of {len(faces)}, at ({x:.0f}, {y:.0f}); --face picks another")
-        return faces[number - 1].points
+        """The chosen face's points `(N, 2)`, all of them labelled."""
+        return self.face(photo, image).points
 
     def read(self, photo: Path) -> tuple[np.ndarray, np.ndarray]:
         """The decoded photo and its points."""
@@ -52,3 +77,7 @@ def check_counts(shapes: Mapping[Path, np.ndarray]) -> None:
     if len(examples) > 1:
         listed = ", ".join(f"{photo} has {count}" for count, photo in sorted(examples.items()))
         raise InputError(f"the faces have different numbers of points: {listed}; --detect gives all the same")
+    schemes = {scheme_of(points).name: photo for photo, points in shapes.items()}
+    known = [f"{photo} follows {name}" for name, photo in schemes.items() if name in NAMES]
+    if len(known) > 1:
+        raise InputError(f"the faces' points are in different orders: {', '.join(known)}; --detect gives all the same")

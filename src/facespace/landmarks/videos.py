@@ -19,6 +19,7 @@ from facespace.formats.video import DamagedVideo, Video, write_like
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme, scheme_for
 from facespace.landmarks.find import FaceFinder
+from facespace.landmarks.marking import with_pupils
 from facespace.landmarks.overlay import draw_faces
 from facespace.landmarks.tracking import Tracker
 
@@ -112,9 +113,7 @@ def mark_video(
 
 
 def _with_pupils(frame: TrackedFrame) -> TrackedFrame:
-    eyes = scheme_for(68).eyes
-    faces = {n: Face(np.vstack([eyes(face.points), face.points]), face.confidence) for n, face in frame.faces.items()}
-    return replace(frame, faces=faces)
+    return replace(frame, faces={number: with_pupils(face) for number, face in frame.faces.items()})
 
 
 def _drawn(frame: TrackedFrame, scheme: Scheme) -> Frame:

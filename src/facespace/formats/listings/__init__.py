@@ -1,0 +1,1 @@
+"""Files that list the labelled faces of many photos, a module for each family of formats."""

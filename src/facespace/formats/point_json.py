@@ -1,0 +1,114 @@
+"""One photo's points as JSON: facespace's own, LabelMe's and OpenPose's."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from facespace.errors import InputError
+from facespace.formats.face import Face, as_labels
+from facespace.formats.files import natural_order
+from facespace.formats.naming import by_name, faces_of, named_faces
+from facespace.geometry.schemes import NAMES, Scheme, built_in
+
+VERSION = 1
+
+
+def dialect(content: Any) -> str | None:
+    """`json` for facespace's own, `labelme`, `openpose`, or None for JSON about anything else."""
+
+    def lists(key: str, inner: str) -> bool:
+        items = content.get(key)
+        return isinstance(items, list) and all(isinstance(item, dict) and inner in item for item in items)
+
+    if not isinstance(content, dict):
+        return None
+    if lists("faces", "points") and (content["faces"] or "version" in content):
+        return "json"
+    if lists("shapes", "points") and any(map(_is_point, content["shapes"])):
+        return "labelme"
+    return "openpose" if lists("people", "face_keypoints_2d") and content["people"] else None
+
+
+def parse_own(content: dict[str, Any]) -> list[Face]:
+    """Undo `format_json`."""
+    if content.get("version", VERSION) > VERSION:
+        raise InputError(f"format version {content['version']} needs a newer facespace")
+    scheme = built_in(content["scheme"]) if content.get("scheme") in NAMES else None
+    if "scheme_definition" in content:
+        scheme = Scheme.from_dict(content["scheme_definition"])
+    faces = []
+    for record in content["faces"]:
+        points = as_labels([point or (None, None) for point in record["points"]])
+        doubts, names = np.array(record.get("doubts", ()), float), tuple(map(str, record.get("names", ())))
+        faces.append(
+            Face(
+                points,
+                float(record.get("confidence", 1)),
+                scheme if scheme and scheme.count == len(points) else None,
+                doubts if doubts.shape == (len(points),) else None,
+                names if len(names) == len(points) else None,
+            )
+        )
+    return faces
+
+
+def _listed(values: np.ndarray, decimals: int) -> list[Any]:
+    """JSON has no NaN, so null stands for it."""
+    return np.where(np.isnan(values), np.array(None), values.astype(float).round(decimals)).tolist()
+
+
+def face_record(face: Face) -> dict[str, object]:
+    """A face as JSON values."""
+    box, points = _listed(face.box, 3), _listed(face.points, 3)
+    return {"confidence": round(float(face.confidence), 4), "box": box, "points": points}
+
+
+def format_json(faces: Sequence[Face]) -> str:
+    """The faces with their scheme: its name, and also its definition unless it is built in."""
+    content: dict[str, object] = {"version": VERSION}
+    if faces:
+        scheme = faces[0].scheme
+        content["scheme"] = scheme.name
+        usual = built_in(scheme.name) if scheme.name in NAMES else None
+        says_more = scheme.parts or scheme.lines or scheme.mirror or scheme.normalise
+        if says_more and not (usual and (usual.count, usual.lines) == (scheme.count, scheme.lines)):
+            content["scheme_definition"] = scheme.to_dict()
+    records = list(map(face_record, faces))
+    for face, record in zip(faces, records, strict=True):
+        record |= {} if face.doubts is None else {"doubts": _listed(face.doubts, 2)}
+        record |= {"names": face.names} if face.names else {}
+    return json.dumps(content | {"faces": records}) + "\n"
+
+
+def _is_point(shape: dict[str, Any]) -> bool:
+    return shape.get("shape_type") == "point"
+
+
+def parse_labelme(content: dict[str, Any]) -> list[Face]:
+    """The shapes of type `point`, a face for each group, in the order of their labels."""
+    points = filter(_is_point, content["shapes"])
+    faces = faces_of((shape.get("group_id"), shape["label"], shape["points"][0]) for shape in points)
+    return named_faces(faces, sorted({name for face in faces for name in face}, key=natural_order))
+
+
+def format_labelme(faces: Sequence[Face], earlier: dict[str, Any]) -> str:
+    """An `earlier` LabelMe file with these faces in place of its points. All else in it stays."""
+    shapes = [shape for shape in earlier["shapes"] if not _is_point(shape)]
+    points = list(filter(_is_point, earlier["shapes"]))
+    spelt = {name: shape["label"] for shape in points for name in by_name([(shape["label"], 0)])}
+    groups = list(dict.fromkeys(shape.get("group_id") for shape in points))
+    unused = 1 + max(shape.get("group_id") or 0 for shape in earlier["shapes"])
+    for index, face in enumerate(faces):
+        common = {"group_id": groups[index] if index < len(groups) else unused + index, "shape_type": "point"}
+        names = face.names or [str(number) for number in range(len(face.points))]
+        for name, point, labelled in zip(names, face.points.round(3).tolist(), face.labelled, strict=True):
+            shapes += [{"label": spelt.get(name, name), "points": [point], **common, "flags": {}}] if labelled else []
+    return json.dumps(earlier | {"shapes": shapes}, indent=2) + "\n"
+
+
+def parse_openpose(content: dict[str, Any]) -> list[Face]:
+    """Each person's face. A point that was not found has no confidence."""
+    people = [np.reshape(person["face_keypoints_2d"], (-1, 3)) for person in content["people"]]
+    return [Face(as_labels(np.where(rows[:, 2:] > 0, rows[:, :2], np.nan))) for rows in people if rows[:, 2].any()]
