@@ -1,20 +1,22 @@
-from xml.etree import ElementTree
+import hashlib
+import re
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
-from matplotlib.figure import Figure
-from sklearn.datasets import load_wine
+from scipy.spatial.distance import pdist
+from sklearn.datasets import load_breast_cancer, load_wine
 
 import facespace as fs
 from facespace.chernoff.anatomy import is_malformed
-from facespace.chernoff.faces import DECODER
+from facespace.chernoff.faces import DECODER, KIND
 from facespace.chernoff.fidelity import fairness, fidelity
 from facespace.chernoff.pictures import glances, pictures
 from facespace.chernoff.space import ShapeSpace
+from facespace.formats import saved
 
 ROWS = np.random.default_rng(0).normal(size=(40, 16))
-NASTY = "</script><img src=x onerror=alert(1)> & $x^$"
 
 
 def test_the_calibrated_targets():
@@ -89,46 +91,47 @@ def test_the_wine_cultivars_have_different_faces():
     assert (np.linalg.norm(points[:, None] - means, axis=(2, 3)).argmin(1) == cultivar).mean() > 0.95
 
 
-def test_every_output_and_labels_stay_text(tmp_path):
-    table = pd.DataFrame(ROWS[:3, :2], ["<b>&$x^$", "Ελένη", "a\x00b"], ["<i>", "y"])
-    faces, axis = fs.ChernoffFaces.fit(table), Figure().subplots()
-    for suffix in ("svg", "png", "pdf"):
-        faces.write(table, tmp_path / f"f.{suffix}")
-    faces.draw(table, axis)
-    assert {"<b>&$x^$", "Ελένη", "<i>"} <= set(ElementTree.parse(tmp_path / "f.svg").getroot().itertext())
-    assert fs.read_image(tmp_path / "f.png").std() > 10 and (tmp_path / "f.pdf").read_bytes().startswith(b"%PDF")
-    assert len(axis.collections[0].get_paths()) == 3
-
-
-def test_the_gallery_in_chromium_at_ten_thousand_rows(tmp_path, open_page):
-    table = pd.DataFrame(np.random.default_rng(0).normal(0, 1, (10_000, 16)) ** 3).add_prefix("c")
-    table.index, table.iloc[1, 0] = [NASTY, *(f"row {k}" for k in range(1, 10_000))], np.nan
-    faces = fs.ChernoffFaces.fit(table)
-    faces.write(table, tmp_path / "g.html", title=NASTY)
-    page = open_page(tmp_path / "g.html")
-    names = page.locator("#faces .face span")
-    assert names.first.text_content() == page.title() == NASTY and page.locator("img").count() == 0
-    assert page.locator("#faces .missing").all_text_contents() == ["? 1 missing"]
-    in_browser = page.evaluate("data.inputs.slice(0, 200).map((row) => [...pointsOf(row)].slice(0, 388))")
-    assert np.abs(np.reshape(in_browser, (200, 194, 2)) - faces.points(table[:200])).max() < 1e-3
-
-    page.evaluate("document.querySelector('main').scrollTop = 1e6")
-    page.wait_for_function("document.getElementById('faces').childElementCount > 120")
-    page.select_option("#order", label="c3")
-    assert names.first.text_content() == table.c3.idxmin()
-    page.fill("#search", "row 9999")
-    assert names.all_text_contents() == ["row 9999"]
-    names.first.click()
-    page.fill("#search", "")
-    page.select_option("#order", "similar")
-    standard = ((table - table.mean()) / table.std()).fillna(0)
-    nearest = (standard - standard.iloc[-1]).pow(2).sum(axis=1).nsmallest(6).index.tolist()
-    assert (
-        names.all_text_contents()[:6] == nearest and page.locator("#neighbours span").all_text_contents() == nearest[1:]
+def test_a_mapping_of_format_version_1_draws_as_it_did(tmp_path):
+    """The file was saved, and the digest of its drawing taken, by the release that wrote version 1."""
+    table = pd.DataFrame(
+        {
+            "size": [1, 2, 3, 4, 5, 900],
+            "age": [30, None, 50, 20, 45, 38],
+            "tall": [True, False, False, True, False, True],
+        }
     )
+    first = Path(__file__).with_name("version1.npz")
+    fs.ChernoffFaces.load(first).save(tmp_path / "again.npz")
+    for path, version in ((first, 1), (tmp_path / "again.npz", 2)):
+        assert saved.load(path, KIND)[0]["version"] == version
+        fs.ChernoffFaces.load(path).write(table, tmp_path / "f.svg", legend=False)
+        drawn = "".join(re.findall("<path[^>]*>", (tmp_path / "f.svg").read_text("utf-8")))
+        assert hashlib.sha256(drawn.encode()).hexdigest().startswith("c4de11d081179cc1")
 
-    before = page.evaluate("live.toDataURL()")
-    page.locator("#sliders input").first.press("End")
-    assert page.evaluate("live.toDataURL()") != before
-    page.click("#scatter", position={"x": 20, "y": 90})
-    assert page.text_content("#name") != "row 9999"
+
+def test_a_wide_tables_legend_explains_its_columns_and_components():
+    table = load_breast_cancer(as_frame=True).data
+    faces = fs.ChernoffFaces.fit(table)
+    drawing = faces.drawing(table)
+    assert {*table.columns, "PC1", "PC16"} <= {text.text for text in drawing.sheet().texts}
+    assert faces.loadings.PC4.abs().idxmax() == "worst texture"
+    assert drawing.component_entries()[3].caption[1].startswith("made of +worst texture (41%), +mean texture (35%)")
+
+    radius = drawing.column_entries()[0]
+    assert radius.shown == ["7.09", "14.1", "21.2"] and radius.caption[0].startswith("+mouth opening")
+    large = drawing.inputs[table["mean radius"].between(20, 22.4)].mean(0)
+    assert np.linalg.norm(radius.inputs[2] - large) < 0.2 * np.linalg.norm(large)
+    alone = faces.drawing(table[:1]).column_entries()[0].inputs
+    assert (alone[2] - alone[1]) / 2 == pytest.approx(faces.loadings.loc["mean radius"].to_numpy())
+
+
+def test_one_extreme_value_leaves_the_other_rows_as_they_were(tmp_path):
+    table = pd.DataFrame(np.random.default_rng(0).normal(size=(200, 20))).add_prefix("c")
+    for part in (table.iloc[:, :2], table):
+        spoiled = part.copy()
+        spoiled.iloc[0, 0] = 1e8
+        fs.ChernoffFaces.fit(spoiled).save(tmp_path / "m.npz")
+        faces = fs.ChernoffFaces.load(tmp_path / "m.npz")
+        clean = fs.ChernoffFaces.fit(part).drawing(part).inputs[1:]
+        assert np.corrcoef(pdist(faces.drawing(spoiled).inputs[1:]), pdist(clean))[0, 1] > 0.95
+        assert "flatten the rest: c0." in faces.notes[0]

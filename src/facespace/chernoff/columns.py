@@ -6,24 +6,25 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from facespace.chernoff.scales import Scales
 from facespace.errors import InputError
 from facespace.formats.identifiers import identifiers, left_out_notes
 from facespace.formats.numbers import numbers_in
 from facespace.formats.tables import find_column
 from facespace.geometry.pca import PCA
 
+STRONGEST_COMPONENT = 1.5  # times as strong as a column; a stronger one would often run into the limit of 3
+
 
 @dataclass(frozen=True, eq=False)
 class Columns:
-    """The `names` that are drawn, with their means and standard deviations, and the `mix` that gives each value.
+    """The `names` that are drawn, with their `scales`, and the `mix` that gives each value.
 
     Without a reduction the mix is diagonal and holds the weights; with one, its rows are principal components.
     """
 
     names: list[str]
-    centre: np.ndarray
-    scale: np.ndarray
-    extent: np.ndarray  # the lowest and the highest values
+    scales: Scales
     mix: np.ndarray
     notes: list[str]
 
@@ -34,14 +35,15 @@ class Columns:
         """Choose the columns outside `skip`, noting each that is left out and why."""
         numbers, weight, notes = _chosen(table, skip, weights, decimal)
         values = np.column_stack(list(numbers.values()))
-        centre, scale, mix = np.nanmean(values, 0), np.nanstd(values, 0), np.diag([weight[name] for name in numbers])
+        scales, mix = Scales.fit(values), np.diag([weight[name] for name in numbers])
+        notes += scales.notes(list(numbers))
         if len(numbers) > limit:
-            pca = PCA.fit(np.nan_to_num((values - centre) / scale) @ mix, limit)
-            # One factor for all keeps the rows' distances; the first component may be half as strong again as a column.
-            mix = pca.components @ mix / max(pca.variances.mean() ** 0.5, pca.variances[0] ** 0.5 / 1.5)
+            pca = PCA.fit(scales.scores(values) * mix.diagonal(), limit)
+            spread = max(pca.variances.mean() ** 0.5, pca.variances[0] ** 0.5 / STRONGEST_COMPONENT)
+            mix = pca.components * mix.diagonal() / spread  # one factor for all keeps the rows' distances
             kept = f"{len(mix)} principal components, which keep {pca.variances.sum() / pca.total:.1%} of the variance"
             notes.append(f"{len(numbers)} columns are reduced to {kept}.")
-        return cls(list(numbers), centre, scale, np.array([np.nanmin(values, 0), np.nanmax(values, 0)]), mix, notes)
+        return cls(list(numbers), scales, mix, notes)
 
     @property
     def reduced(self) -> bool:
@@ -64,9 +66,15 @@ class Columns:
             raise InputError(f"these columns must hold numbers: {', '.join(texts)}")
         return np.column_stack([numbers[name] for name in names])
 
-    def standardise(self, values: np.ndarray) -> np.ndarray:
-        """What `read` gave, as `(rows, drawn)`. A missing value counts as its column's mean."""
-        return np.nan_to_num((values - self.centre) / self.scale) @ self.mix.T
+    def amounts(self, values: np.ndarray, raw: bool) -> np.ndarray:
+        """What `read` gave, standardised unless it is wanted `raw`. A missing value counts as its column's middle."""
+        if raw and not self.reduced:
+            return np.where(np.isnan(values), self.scales.values(np.zeros(len(self.names))), values)
+        return self.scales.scores(values)
+
+    def inputs(self, values: np.ndarray, raw: bool) -> np.ndarray:
+        """What a mapping takes, `(rows, drawn)`."""
+        return self.amounts(values, raw) @ self.mix.T
 
 
 def _chosen(

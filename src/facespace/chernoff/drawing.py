@@ -3,18 +3,19 @@
 import colorsys
 import math
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from facespace.chernoff.columns import Columns
+from facespace.chernoff.legend import TOGETHER, LegendEntry, column_entries, component_entries
 from facespace.chernoff.mappings import LIMIT, FaceMapping
-from facespace.chernoff.sheet import LegendEntry, Sheet
+from facespace.chernoff.sheet import Sheet
 from facespace.chernoff.strokes import PALETTE
 from facespace.errors import InputError
 
 MAX_GROUPS = 60
+MAX_LEGEND = 64  # columns in a picture's legend
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,7 +44,7 @@ class Drawing:
         title: str,
     ) -> "Drawing":
         """Rows without a label column are titled by the table's index, or numbered from 1."""
-        inputs, notes = inputs_for(columns, mapping, values), [*table.attrs.get("notes", []), *columns.notes]
+        inputs, notes = columns.inputs(values, mapping.kind == "raw"), [*table.attrs.get("notes", []), *columns.notes]
         names = {name.casefold(): name for name in table.columns}
         label_cells, group_cells = (
             _text(table[names[c.casefold()]]) if c and c.casefold() in names else None for c in (label, group)
@@ -65,36 +66,13 @@ class Drawing:
         """The faces `(M, 194, 2)`."""
         return self.mapping.points(self.inputs[rows])
 
-    def axes(self) -> list[dict[str, Any]]:
-        """For each drawn value: the number shown and the mapping's input at -2, 0 and 2 standard deviations.
+    def column_entries(self) -> list[LegendEntry]:
+        """The legend of the table's columns."""
+        return column_entries(self.columns, self.mapping, self.values)
 
-        A column is never shown beyond the values that it was fitted on.
-        """
-        columns, spread = self.columns, np.array([-2.0, 0.0, 2.0])[:, None]
-        if columns.reduced:
-            shown = inputs = spread * self.inputs.std(0).clip(0.25)
-        else:
-            centre = np.where(np.abs(columns.centre) < 1e-9 * columns.scale, 0, columns.centre)  # not 1e-18
-            shown = (centre + spread * columns.scale).clip(*columns.extent)
-            inputs = inputs_for(columns, self.mapping, shown)
-        return [
-            {
-                "name": name,
-                "feature": self.mapping.features[k],
-                "shown": shown[:, k].tolist(),
-                "inputs": inputs[:, k].tolist(),
-            }
-            for k, name in enumerate(columns.drawn)
-        ]
-
-    def legend(self) -> list[LegendEntry]:
-        """Each drawn value at low, middle and high, with the others at their middle."""
-        axes = self.axes()
-        levels, entries = np.array([axis["inputs"] for axis in axes]).T, []
-        for k, axis in enumerate(axes):
-            inputs = np.where(np.arange(len(axes)) == k, levels, levels[1])
-            entries.append(LegendEntry(axis["name"], axis["feature"], axis["shown"], self.mapping.points(inputs)))
-        return entries
+    def component_entries(self) -> list[LegendEntry]:
+        """The legend of the principal components, which only a wide table has."""
+        return component_entries(self.columns, self.mapping, self.inputs)
 
     def sheet(
         self, across: int | None = None, legend: bool = True, notes: bool = True, rows: slice = slice(None)
@@ -106,18 +84,21 @@ class Drawing:
         sheet.add_lines([self.title] * bool(self.title))
         missing = np.isnan(self.values[rows]).sum(1).tolist()
         sheet.add_faces(points, self.labels[rows], [palette[group] for group in self.groups[rows]], missing)
-        sheet.add_lines([f"● {name}" for name in self.group_colours if name], palette)
+        sheet.add_key({name: colour for name, colour in self.group_colours.items() if name})
         sheet.add_lines(self.notes * notes)
         if legend:
-            sheet.add_legend(self.legend())
+            self._add_legend(sheet)
         return sheet
 
-
-def inputs_for(columns: Columns, mapping: FaceMapping, values: np.ndarray) -> np.ndarray:
-    """What the mapping takes for a table's numbers."""
-    if mapping.kind == "raw" and not columns.reduced:
-        return np.where(np.isnan(values), columns.centre, values) @ columns.mix
-    return columns.standardise(values)
+    def _add_legend(self, sheet: Sheet) -> None:
+        entries = self.column_entries()
+        if self.columns.reduced:
+            sheet.add_lines(["", "Each component: the feature that it moves, and the columns that weigh most in it."])
+            sheet.add_legend(self.component_entries(), self.mapping.points)
+            sheet.add_lines([TOGETHER])
+        sheet.add_legend(entries[:MAX_LEGEND], self.mapping.points)
+        if len(entries) > MAX_LEGEND:
+            sheet.add_lines([f"These are the first {MAX_LEGEND} of {len(entries)} columns; the HTML gallery has all."])
 
 
 def _text(cells: pd.Series) -> list[str]:

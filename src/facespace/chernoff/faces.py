@@ -9,13 +9,14 @@ import numpy as np
 import pandas as pd
 
 from facespace.chernoff.columns import Columns
-from facespace.chernoff.drawing import Drawing, inputs_for
+from facespace.chernoff.drawing import Drawing
 from facespace.chernoff.mappings import FaceMapping
+from facespace.chernoff.scales import Scales
 from facespace.chernoff.space import ShapeSpace
 from facespace.chernoff.strokes import Style
 from facespace.errors import InputError
 from facespace.formats import saved
-from facespace.formats.numbers import numbers_in
+from facespace.formats.identifiers import name_column
 from facespace.formats.tables import as_table, find_column
 
 if TYPE_CHECKING:
@@ -55,20 +56,25 @@ class ChernoffFaces:
         table, space = as_table(rows), ShapeSpace.load(decoder)
         label, group = (name and find_column(table.columns, name) for name in (label, group))
         if label is None and isinstance(table.index, pd.RangeIndex):
-            label = _column_of_names(table, decimal)
+            label = name_column(table)
         skip = [name for name in {label, group} if name]
         columns = Columns.fit(table, skip, weights or {}, len(space.centre), decimal)
         return cls(columns, FaceMapping.build(mapping, space, columns.drawn, assign or {}), label, group)
 
     @property
     def notes(self) -> list[str]:
-        """Which columns were left out, and what a reduction keeps."""
+        """Which columns were left out or rescaled, and what a reduction keeps."""
         return self.columns.notes
 
     @property
     def features(self) -> dict[str, str]:
         """What each column, or principal component, moves."""
         return dict(zip(self.columns.drawn, self.mapping.features, strict=True))
+
+    @property
+    def loadings(self) -> pd.DataFrame:
+        """How far one standard deviation of each column (the rows) moves each of `features`, in its own."""
+        return pd.DataFrame(self.columns.mix.T, self.columns.names, self.columns.drawn)
 
     def _read(self, rows: Any, decimal: str | None) -> tuple[pd.DataFrame, np.ndarray]:
         table, names = as_table(rows), self.columns.names
@@ -78,7 +84,7 @@ class ChernoffFaces:
 
     def points(self, rows: Any, decimal: str | None = None) -> np.ndarray:
         """The faces' points `(len(rows), 194, 2)`: about one unit wide, centred on 0, with y downward."""
-        return self.mapping.points(inputs_for(self.columns, self.mapping, self._read(rows, decimal)[1]))
+        return self.mapping.points(self.columns.inputs(self._read(rows, decimal)[1], self.mapping.kind == "raw"))
 
     def drawing(self, rows: Any, title: str = "", decimal: str | None = None) -> Drawing:
         """The rows with their labels and colours, ready for any output."""
@@ -102,6 +108,7 @@ class ChernoffFaces:
     def save(self, path: str | Path) -> None:
         """Write an `.npz`."""
         fields = vars(self.columns) | vars(self.mapping) | {"label": self.label, "group": self.group}
+        fields |= vars(fields.pop("scales"))
         arrays = {name: value for name, value in fields.items() if isinstance(value, np.ndarray)}
         header = {name: value for name, value in fields.items() if name not in arrays}
         saved.save(path, KIND, {"fields": header}, **arrays)
@@ -111,14 +118,12 @@ class ChernoffFaces:
         """Read what `save` wrote."""
         header, arrays = saved.load(path, KIND)
         fields = header["fields"] | arrays
-        fields["style"] = Style(*fields.get("style", FIRST_STYLE))
-        columns, mapping = ({name: fields[name] for name in kind.__annotations__} for kind in (Columns, FaceMapping))
-        return cls(Columns(**columns), FaceMapping(**mapping), fields["label"], fields["group"])
+        if "style" not in fields:  # version 1, whose scales are all plain
+            zeros = np.zeros(len(fields["names"]))
+            fields |= {"style": FIRST_STYLE, "origin": zeros, "unit": zeros, "cap": zeros + np.inf}
 
+        def rebuilt(kind: type) -> Any:
+            return kind(**{name: fields[name] for name in kind.__annotations__})
 
-def _column_of_names(table: pd.DataFrame, decimal: str | None) -> str | None:
-    """A column called `name` or `label`, or else the first, if it is text that tells the rows apart."""
-    for name in [*(name for name in table.columns if name.casefold() in ("name", "label")), *table.columns[:1]]:
-        if table[name].is_unique and not numbers_in(table[[name]], decimal):
-            return name
-    return None
+        fields |= {"style": Style(*fields["style"]), "scales": rebuilt(Scales)}
+        return cls(rebuilt(Columns), rebuilt(FaceMapping), fields["label"], fields["group"])

@@ -1,19 +1,22 @@
 """Laying out faces, their titles and the legend on a page, for any of the output formats."""
 
 import math
-import textwrap
-import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from facespace.chernoff.legend import LegendEntry
 from facespace.chernoff.pictures import CELL
 from facespace.chernoff.strokes import INK, PLAIN, STYLE, VIEW, Style, vertices
+from facespace.chernoff.wrapping import shortened
 
 FACE_HEIGHT = round(CELL * VIEW[3] / VIEW[2])
 LINE, MARGIN, FONT_SIZE = 16, 12, 12
-WARNING = "#b42318"
+WARNING, FAINT = "#b42318", "#667085"
+LETTERS = 19  # that fit a cell's width
+SMALL = 0.62  # a face in the legend, in cells: three of them and a gap take two cells
+LEGEND_LETTERS, LEGEND_LINES = 34, 6
 
 
 @dataclass(frozen=True)
@@ -25,27 +28,6 @@ class Text:
     text: str
     colour: str = INK
     left: bool = False
-
-
-@dataclass(frozen=True, eq=False)
-class LegendEntry:
-    """One column: what it moves, and the faces `(3, 194, 2)` at its low, middle and high `values`."""
-
-    column: str
-    feature: str
-    values: list[float]
-    points: np.ndarray
-
-
-def _brief(value: float) -> str:
-    return f"{value:.0f}" if 100 <= abs(value) < 1e6 else f"{value:.3g}"
-
-
-def shortened(text: str, room: int, lines: int = 1) -> list[str]:
-    """`text` on at most so many lines of `room` Latin characters."""
-    text = " ".join("".join(c if unicodedata.category(c) not in ("Cc", "Cs", "Cn") else " " for c in text).split())
-    room = room * 10 // 18 if any(unicodedata.east_asian_width(c) in "WF" for c in text) else room
-    return [text] if len(text) <= room else textwrap.wrap(text, room, max_lines=lines, placeholder="…")
 
 
 @dataclass
@@ -75,7 +57,7 @@ class Sheet:
         self, points: np.ndarray, labels: Sequence[str], colours: Sequence[str], missing: Sequence[int]
     ) -> None:
         """A grid of faces under which stand their labels and a count of missing values."""
-        titles = [shortened(label, 19, 3) for label in labels]
+        titles = [shortened(label, LETTERS, 3) for label in labels]
         step = FACE_HEIGHT + LINE * (max(map(len, titles)) + any(missing)) + 4
         rows, columns = np.divmod(np.arange(len(points)), self.columns)
         corners = np.column_stack([MARGIN + columns * CELL, self.height + rows * step])
@@ -87,23 +69,38 @@ class Sheet:
             ]
         self.height += step * math.ceil(len(points) / self.columns)
 
-    def add_lines(self, lines: Sequence[str], colours: Sequence[str] = ()) -> None:
+    def add_lines(self, lines: Sequence[str], indent: int = 0) -> None:
         """Lines of text, wrapped to the page."""
-        for index, line in enumerate(lines):
-            for piece in shortened(line, self.columns * 19, 8):
-                self.texts.append(Text(MARGIN, self.height + LINE / 2, piece, colours[index] if colours else INK, True))
+        for line in lines:
+            for piece in shortened(line, self.columns * LETTERS, 8):
+                self.texts.append(Text(MARGIN + indent, self.height + LINE / 2, piece, left=True))
                 self.height += LINE
 
-    def add_legend(self, entries: Sequence[LegendEntry]) -> None:
-        """Each column at low, middle and high, in two cells' width."""
-        across, width = max(1, self.columns // 2), 0.62 * CELL
-        step = round(0.62 * FACE_HEIGHT) + 4 * LINE
-        for index, entry in enumerate(entries):
-            x, y = MARGIN + index % across * 2 * CELL, self.height + index // across * step + LINE
-            lefts = x + width * np.arange(3)
-            self._place(entry.points, np.column_stack([lefts, np.full(3, y + 1.5 * LINE)]), width, [PLAIN] * 3)
-            self.texts.append(Text(x + 1.5 * width, y, shortened(entry.column, 36)[0]))
-            self.texts.append(Text(x + 1.5 * width, y + LINE, entry.feature, "#667085"))
-            for left, value in zip(lefts.tolist(), entry.values, strict=True):
-                self.texts.append(Text(left + width / 2, y + step - 2.3 * LINE, _brief(value)))
-        self.height += step * math.ceil(len(entries) / across)
+    def add_key(self, colours: Mapping[str, str]) -> None:
+        """Each group's name after a dot of its colour. Most colours are too light for text."""
+        for name, colour in colours.items():
+            dots = (("●", colour), ("○", INK))
+            self.texts += [Text(MARGIN, self.height + LINE / 2, *dot, left=True) for dot in dots]
+            self.add_lines([name], indent=LINE)
+
+    def add_legend(self, entries: Sequence[LegendEntry], points_of: Callable[[np.ndarray], np.ndarray]) -> None:
+        """Each entry's three faces in two cells' width, under its name and caption."""
+        across, width = max(1, self.columns // 2), SMALL * CELL
+        for start in range(0, len(entries), across):
+            row = entries[start : start + across]
+            headings = [_heading(entry) for entry in row]
+            top = self.height + LINE * (max(map(len, headings)) + 0.5)
+            below = top + SMALL * FACE_HEIGHT + 0.2 * LINE
+            for index, (entry, heading) in enumerate(zip(row, headings, strict=True)):
+                lefts = MARGIN + index * 2 * CELL + width * np.arange(3)
+                middles = (lefts + width / 2).tolist()
+                self._place(points_of(entry.inputs), np.column_stack([lefts, np.full(3, top)]), width, [PLAIN] * 3)
+                self.texts += [Text(middles[1], self.height + LINE * (i + 1), *line) for i, line in enumerate(heading)]
+                self.texts += [Text(x, below, value) for x, value in zip(middles, entry.shown, strict=True)]
+            self.height = round(below + 1.3 * LINE)
+
+
+def _heading(entry: LegendEntry) -> list[tuple[str, str]]:
+    """Its lines, each with a colour."""
+    texts = [(entry.name, INK), *((caption, FAINT) for caption in entry.caption)]
+    return [(line, colour) for text, colour in texts for line in shortened(text, LEGEND_LETTERS, LEGEND_LINES)]

@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.figure import Figure
 
 from facespace.chernoff.render import draw_curves, draw_sheet
-from facespace.chernoff.sheet import Sheet, shortened
+from facespace.chernoff.sheet import Sheet
 from facespace.chernoff.strokes import PALETTE, VIEW, vertices
+from facespace.chernoff.wrapping import shortened
 from facespace.figures.canvas import grid
 
 

@@ -1,120 +1,108 @@
-const $ = (id) => document.getElementById(id);
-const rows = data.labels.map((_, row) => row);
-const groupNames = {{ drawing.group_colours | list | tojson }};
-const PAGE = 120, PLOT = [320, 190];
-let chosen = 0, listed = rows, places = [];
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-const brief = (value) => String(Number(value.toPrecision(Math.abs(value) < 1 ? 2 : 4)));
-
-function card(row, width) {
-  const gaps = data.values[row].filter((value) => value === null).length;
-  const made = element("button", { className: "face", title: data.labels[row], onclick: () => choose(row) },
-    drawFace(element("canvas"), width, data.inputs[row], data.groups[row]), element("span", {}, data.labels[row]));
-  if (gaps) made.append(element("em", { className: "missing" }, `? ${gaps} missing`));
-  made.dataset.row = row;
-  made.classList.toggle("chosen", row === chosen);
-  return made;
-}
-
-// Faces are drawn a page at a time, as the end of the list scrolls into view.
-const pager = new IntersectionObserver(([end]) => end.isIntersecting && addPage(), { root: document.querySelector("main") });
-
-function addPage() {
-  const shown = $("faces").childElementCount;
-  $("faces").append(...listed.slice(shown, shown + PAGE).map((row) => card(row, 108)));
-  pager.disconnect();
-  if (shown + PAGE < listed.length) pager.observe($("more"));
-}
-
-function distancesFrom(inputs) {
-  return data.inputs.map((other) => other.reduce((sum, value, k) => sum + (value - inputs[k]) ** 2, 0));
-}
-
-function list() {
-  const wanted = $("search").value.trim().toLowerCase(), order = $("order").value, sign = $("reverse").checked ? -1 : 1;
-  const keys = { table: () => rows, label: () => data.labels, group: () => data.groups,
-    similar: () => distancesFrom(data.inputs[chosen]) }[order]?.() ?? data.values.map((values) => values[order]);
-  const compare = order === "label" ? new Intl.Collator(undefined, { numeric: true }).compare : (a, b) => a - b;
-  listed = rows.filter((row) => `${data.labels[row]}\n${groupNames[data.groups[row]]}`.toLowerCase().includes(wanted))
-    .sort((a, b) => (keys[a] === null) - (keys[b] === null) || sign * compare(keys[a], keys[b]));
-  $("count").textContent = `${listed.length.toLocaleString()} of ${rows.length.toLocaleString()} faces`;
-  $("faces").replaceChildren();
-  document.querySelector("main").scrollTop = 0;
-  addPage();
-  plot();
-}
-
-function plot() {
-  const context = sized($("scatter"), ...PLOT), radius = rows.length > 2000 ? 1.2 : 2.5;
-  const [xs, ys] = ["x", "y"].map((axis, side) => {
-    const values = data.inputs.map((inputs) => inputs[$(axis).value] * (side ? -1 : 1));
-    const low = values.reduce((a, b) => Math.min(a, b)), span = values.reduce((a, b) => Math.max(a, b)) - low || 1;
-    return values.map((value) => 8 + (PLOT[side] - 16) * (value - low) / span);
-  });
-  places = rows.map((row) => [xs[row], ys[row]]);
-  for (const row of listed) {
-    context.fillStyle = `${data.colours[data.groups[row]]}a0`;
-    context.fillRect(xs[row] - radius, ys[row] - radius, 2 * radius, 2 * radius);
-  }
-  context.arc(...places[chosen], 7, 0, 7);
-  context.lineWidth = 2;
-  context.stroke();
-}
-
-// A slider holds the mapping's input; beside it stands the same value in the column's own units.
-const sliders = data.axes.map(({ name, feature, shown, inputs }) => {
-  const reach = 0.4 * (inputs[2] - inputs[0]), output = element("output");
-  const input = element("input", { type: "range", min: inputs[0] - reach, max: inputs[2] + reach, step: "any" });
-  $("sliders").append(element("label", { title: feature }, element("span", {}, name), input, output));
-  const show = (value) => brief(shown[1] + (value - inputs[1]) * (shown[2] - shown[0]) / (inputs[2] - inputs[0]));
-  return { input, output, show };
-});
-
-function showLive(inputs) {
-  sliders.forEach(({ input, output, show }, k) => {
-    input.value = inputs[k];
-    input.oninput = () => showLive(inputs.with(k, input.valueAsNumber));
-    output.value = show(inputs[k]);
-  });
-  drawFace($("live"), 140, inputs, data.groups[chosen]);
-  const distances = distancesFrom(inputs), nearest = [];
-  for (const row of rows) {
-    if (row === chosen || distances[row] >= distances[nearest[4]]) continue;
-    nearest.push(row);
-    nearest.sort((a, b) => distances[a] - distances[b]).splice(5);
-  }
-  $("neighbours").replaceChildren(...nearest.map((row) => card(row, 58)));
-}
+// What is chosen, how the controls change it, and how it outlasts Back and a reload.
+const CONTROLS = { search: "value", order: "value", reverse: "checked", x: "value", y: "value" };
+const faceOf = (row) => ({ chosen: row, values: [...data.values[row]] });
+// `values` are the chosen row's as the sliders have changed them. `like` is the face that the order by similarity
+// starts from; it does not follow a choice, which would move the faces from under the pointer.
+const state = { ...faceOf(0), like: faceOf(0) };
 
 function choose(row) {
-  chosen = row;
-  $("name").textContent = [data.labels[row], groupNames[data.groups[row]]].filter(Boolean).join(" · ");
-  $("values").replaceChildren(...data.columns.map((name, k) =>
-    element("div", {}, element("span", {}, name), element("b", {}, String(data.values[row][k] ?? "missing")))));
-  for (const face of $("faces").children) face.classList.toggle("chosen", Number(face.dataset.row) === row);
-  showLive(data.inputs[row]);
-  $("order").value === "similar" ? list() : plot();
+  Object.assign(state, faceOf(row));
+  showPanel();
+  ringChosen();
+  setPanel(true);
 }
 
-const middle = data.axes.map(({ inputs }) => inputs[1]);
-$("legend").append(...data.axes.map(({ name, feature, shown, inputs }, k) => element("div", {},
-  element("div", {}, element("b", {}, name), element("br"), element("small", {}, feature)),
-  ...inputs.map((input, level) => element("div", { className: "face" },
-    drawFace(element("canvas"), 70, middle.with(k, input), data.colours.length - 1), brief(shown[level]))))));
+// On a phone the panel takes its room from the list.
+function setPanel(open) {
+  document.body.classList.toggle("open", open);
+  layOutList();
+  revealChosen();
+}
 
-$("scatter").onclick = ({ offsetX, offsetY }) => {
-  const away = (row) => Math.hypot(places[row][0] - offsetX, places[row][1] - offsetY);
-  if (listed.length) choose(listed.reduce((best, row) => (away(row) < away(best) ? row : best)));
+function relist() {
+  main.scrollTop = 0;
+  const inUse = $("order").value === "similar";
+  $("similar").textContent = inUse ? `Most like: ${nameOf(state.like)}` : "Most like the chosen face";
+  sortList();
+  drawPlot();
+}
+
+function reorder() {
+  state.like = { chosen: state.chosen, values: [...state.values] };
+  relist();
+}
+
+// Enter chooses the face whose whole label was typed, or else the first match.
+function chooseMatch({ key }) {
+  if (key !== "Enter" || !listed.length) return;
+  const wanted = $("search").value.trim().toLowerCase();
+  choose(listed.find((row) => data.labels[row].toLowerCase() === wanted) ?? listed[0]);
+}
+
+function closePanel() {
+  setPanel(false);
+  $("faces").focus({ preventScroll: true });
+}
+
+// The tab's own storage holds the view. A browser may forbid it, and the page then starts afresh.
+function remember() {
+  const controls = Object.entries(CONTROLS).map(([id, property]) => [id, $(id)[property]]);
+  const view = { digest: data.digest, state, controls, page: document.body.className, scrolled: -listTop() };
+  try { sessionStorage.setItem(location.pathname, JSON.stringify(view)); } catch { /* forbidden */ }
+}
+
+function remembered() {
+  if (performance.getEntriesByType("navigation")[0]?.type === "navigate") return null;
+  try {
+    const view = JSON.parse(sessionStorage.getItem(location.pathname));
+    return view?.digest === data.digest ? view : null; // the file may have been written again
+  } catch { return null; }
+}
+
+function start() {
+  fillLegend($("legend"), data.columns);
+  if (components.length) fillLegend($("components"), data.components);
+  const first = components.length ? columns.length : 0;
+  $("x").value = first;
+  $("y").value = Math.min(first + 1, plotted.length - 1);
+  const view = remembered();
+  if (view) {
+    Object.assign(state, view.state);
+    for (const [id, value] of view.controls) $(id)[CONTROLS[id]] = value;
+    document.body.className = view.page;
+  }
+  relist();
+  showPanel();
+  if (view?.scrolled > 0) main.scrollTop = listTop() + view.scrolled;
+}
+
+// On a phone little of the panel is in view, so the values come first.
+const phone = matchMedia("(max-width: 720px), (max-height: 480px)");
+phone.onchange = () => {
+  $("sections").prepend($(phone.matches ? "values" : "plot"));
+  $("sections").append($(phone.matches ? "plot" : "values"));
 };
-$("search").oninput = $("order").onchange = $("reverse").onchange = list;
-$("x").onchange = $("y").onchange = plot;
-$("reset").onclick = () => showLive(data.inputs[chosen]);
-$("y").selectedIndex = Math.min(1, data.axes.length - 1);
-list();
-choose(0);
+phone.onchange();
+
+$("search").oninput = $("reverse").onchange = relist;
+$("search").onkeydown = chooseMatch;
+$("order").onchange = reorder;
+$("faces").onkeydown = moveInList;
+$("faces").addEventListener("focus", () => $("faces").matches(":focus-visible") && revealChosen());
+$("x").onchange = $("y").onchange = drawPlot;
+$("scatter").onclick = pickInPlot;
+$("scatter").onkeydown = moveInPlot;
+$("reset").onclick = () => choose(state.chosen);
+$("liken").onclick = () => {
+  $("order").value = "similar";
+  $("reverse").checked = false;
+  reorder();
+};
+$("close").onclick = closePanel;
+addEventListener("keydown", ({ key }) => key === "Escape" && phone.matches && closePanel());
+main.onscroll = fillList;
+onpagehide = remember;
+start();
+new ResizeObserver(layOutList).observe(main);
+new ResizeObserver(drawPlot).observe($("scatter"));
+for (const details of document.querySelectorAll("details")) details.ontoggle = fillList;
