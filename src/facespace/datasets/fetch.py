@@ -8,7 +8,7 @@ from typing import Any
 
 from facespace.datasets.dataset import Dataset, Source, load_dataset
 from facespace.datasets.local import copy_local, folder_digest
-from facespace.datasets.record import RECORD, provenance, write_missing  # noqa: F401
+from facespace.datasets.record import RECORD, write_missing
 from facespace.datasets.unpack import unpack, verify
 from facespace.errors import InputError, check_choice
 from facespace.formats.files import staged, write_json
