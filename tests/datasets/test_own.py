@@ -1,6 +1,5 @@
 import shutil
 
-import numpy as np
 import pytest
 
 import facespace as fs
@@ -12,7 +11,7 @@ def test_all_faults_of_own_data_are_listed_at_once(tmp_path, save_faces):
     save_faces(tmp_path, range(9))
     (tmp_path / "0.png").unlink()
     (tmp_path / "1.png").write_bytes((tmp_path / "1.png").read_bytes()[:300])
-    fs.write_points(tmp_path / "2.pts", np.ones((5, 2)))
+    fs.write_points(tmp_path / "2.pts", fs.read_points(tmp_path / "2.pts")[[36, 45, 30, 48, 54]])
     fs.write_points(tmp_path / "3.pts", fs.read_points(tmp_path / "3.pts") + 900)
     (tmp_path / "4.pts").unlink()
     (tmp_path / "test").mkdir()
@@ -24,7 +23,7 @@ def test_all_faults_of_own_data_are_listed_at_once(tmp_path, save_faces):
         "0.pts: its image is missing",
         "1.png: ",
         "2.png: 5 points",
-        "far outside",
+        "3.pts: 68 of its 68 points lie outside",
         "4.png: no landmark",
         "same photo",
     ):
