@@ -4,7 +4,7 @@ import zlib
 import numpy as np
 import pillow_heif
 import pytest
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, PngImagePlugin
 
 import facespace as fs
 from facespace.formats.images import image_size, photos_in
@@ -99,3 +99,55 @@ def test_folders_skip_what_systems_leave(tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).touch()
     assert [path.name for path in photos_in(tmp_path)] == ["2.JPG", "10.jpg", "c.png", "a.png"]
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_a_tiff_in_which_zero_is_white(tmp_path, dtype):
+    levels = np.arange(256).reshape(16, 16)
+    Image.fromarray(((255 - levels) * (np.iinfo(dtype).max // 255)).astype(dtype)).save(tmp_path / "a.tif")
+    black_is_zero, white_is_zero = (struct.pack("<HHIH", 262, 3, 1, value) for value in (1, 0))
+    (tmp_path / "a.tif").write_bytes((tmp_path / "a.tif").read_bytes().replace(black_is_zero, white_is_zero))
+    assert np.array_equal(fs.read_image(tmp_path / "a.tif")[..., 1], levels)
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+def test_a_jpeg_may_lack_its_end_marker_but_no_pixels(tmp_path, clean, progressive):
+    path = tmp_path / "a.jpg"
+    Image.fromarray(clean[0]).save(path, progressive=progressive)
+    content, whole = path.read_bytes(), fs.read_image(path)
+    for lacking in (1, 2):
+        path.write_bytes(content[:-lacking])
+        assert np.array_equal(fs.read_image(path), whole)
+    for lacking in (40, 900, len(content) // 2):
+        path.write_bytes(content[:-lacking])
+        with pytest.raises(fs.InputError, match="truncated"):
+            fs.read_image(path)
+
+
+def test_colours_that_are_named_without_a_profile(tmp_path):
+    photo, in_srgb = Image.new("RGB", (64, 64), (200, 120, 90)), (213, 115, 83)  # from Display P3
+    codes = {"color_primaries": 12, "transfer_characteristics": 13}
+    pillow_heif.from_pillow(photo).save(tmp_path / "a.heic", quality=-1, chroma=444, save_nclx_profile=True, **codes)
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"cICP", bytes([12, 13, 0, 1]))
+    photo.save(tmp_path / "a.png", pnginfo=chunks)
+    photo.save(tmp_path / "a.avif", quality=100)
+    content = (tmp_path / "a.avif").read_bytes()
+    (tmp_path / "a.avif").write_bytes(content.replace(b"nclx\0\x01", b"nclx\0\x0c"))
+    for name in ("a.heic", "a.png", "a.avif"):
+        assert fs.read_image(tmp_path / name)[9, 9].tolist() == pytest.approx(in_srgb, abs=2), name
+
+
+def test_a_camera_that_is_set_to_adobe_rgb(tmp_path):
+    exif = Image.Exif()
+    exif[0x8769] = {0xA001: 0xFFFF, 0xA005: {1: "R03"}}
+    Image.new("RGB", (16, 16), (200, 120, 90)).save(tmp_path / "a.jpg", exif=exif, quality=100)
+    assert fs.read_image(tmp_path / "a.jpg")[9, 9].tolist() == pytest.approx((223, 121, 87), abs=2)
+
+
+@pytest.mark.parametrize(("transfer", "level"), [(16, 148), (18, 191)])
+def test_the_white_of_an_hdr_picture(tmp_path, transfer, level):
+    chunks = PngImagePlugin.PngInfo()
+    chunks.add(b"cICP", bytes([9, transfer, 0, 1]))
+    Image.new("RGB", (2, 2), (level,) * 3).save(tmp_path / "a.png", pnginfo=chunks)
+    assert fs.read_image(tmp_path / "a.png").min() >= 252

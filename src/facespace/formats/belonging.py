@@ -1,13 +1,12 @@
 """Whether labelled points can belong to a picture, and where they lie in it once it is upright."""
 
-from pathlib import Path
 from typing import Literal
 
 import numpy as np
 
 from facespace.errors import InputError
 from facespace.formats.face import as_labels
-from facespace.formats.images import image_size, orientation
+from facespace.formats.images import Header
 from facespace.geometry.align import similarity
 from facespace.geometry.recognise import mean_shapes, scheme_of
 
@@ -45,14 +44,14 @@ def check_belongs(points: np.ndarray, size: Size) -> None:
 
 
 def made_upright(
-    points: np.ndarray, photo: Path, listed: Size | None, otherwise: Literal["upright", "stored"] | None = None
+    points: np.ndarray, photo: Header, listed: Size | None, otherwise: Literal["upright", "stored"] | None = None
 ) -> np.ndarray:
     """The labels of `photo` in its upright picture, where their file says that its size is `listed`.
 
     Some programs show a photo turned as its EXIF says, and others label its pixels as they are stored. The listed size
     shows which, or else the way up that the face is, or else what is usual for the format: `otherwise`.
     """
-    turn, size = orientation(photo), image_size(photo)
+    size, turn = photo
     stored_size = size[::-1] if turn > 4 else size
     if listed and listed not in (size, stored_size):
         sizes = f"its labels are for a picture of {listed[0]}x{listed[1]}, and it is {size[0]}x{size[1]}"

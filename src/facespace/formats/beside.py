@@ -12,7 +12,7 @@ from facespace.errors import InputError, blame
 from facespace.formats import ledger
 from facespace.formats.belonging import check_belongs, made_upright, without_placeholders
 from facespace.formats.face import Face
-from facespace.formats.images import image_size
+from facespace.formats.images import Header, read_header
 from facespace.formats.point_csv import OtherData
 from facespace.formats.points import ONE_FACE, LandmarkFile, read_landmark_file
 from facespace.formats.sidecars import Sidecar, has_whole_name_files, namesakes, sidecars
@@ -129,9 +129,14 @@ class Search:
         self.photo, self.notes = photo, list[str]()
 
     @cached_property
+    def header(self) -> Header:
+        """The photo's size and orientation."""
+        return read_header(self.photo)
+
+    @property
     def size(self) -> tuple[int, int]:
         """The photo's `(width, height)`."""
-        return image_size(self.photo)
+        return self.header.size
 
     @cached_property
     def fingerprint(self) -> str:
@@ -200,7 +205,7 @@ class Search:
     def _placed(self, face: Face, content: LandmarkFile, by_facespace: bool) -> Face:
         points = without_placeholders(face.points, self.size, origin=int(content.format == "pts"))
         if not by_facespace:
-            points = made_upright(points, self.photo, content.size, otherwise="upright")
+            points = made_upright(points, self.header, content.size, otherwise="upright")
         check_belongs(points, self.size)
         return replace(face, points=points, scheme=face.scheme if face.scheme.lines or face.scheme.parts else None)
 

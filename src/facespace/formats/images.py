@@ -5,12 +5,14 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 
 import cv2
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from facespace.errors import InputError, blame, check_choice
+from facespace.formats.colours import to_srgb
 from facespace.formats.files import files_in, staged
 from facespace.formats.ledger import is_made
 
@@ -21,10 +23,18 @@ MAX_SIDE = 32_000  # OpenCV warps nothing larger
 READABLE = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", ".gif", ".heic", ".heif", ".avif"}
 READABLE |= {".pgm", ".ppm"}
 WRITABLE = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
+PNG_METADATA = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
 OVERLAY = ".overlay"  # ends the stem of a photo or video with its points drawn on
 
 # MAX_PIXELS decides; Pillow's own warning starts below the size of a 108-megapixel phone photo.
 warnings.filterwarnings("ignore", category=Image.DecompressionBombWarning)
+
+
+class Header(NamedTuple):
+    """A photo's upright `(width, height)`, and the EXIF orientation from 1 to 8 that turns its stored pixels so."""
+
+    size: tuple[int, int]
+    orientation: int
 
 
 def read_image(path: str | Path, shrink: int = 1) -> np.ndarray:
@@ -32,31 +42,54 @@ def read_image(path: str | Path, shrink: int = 1) -> np.ndarray:
 
     A JPEG may come out up to `shrink` times smaller, which is much faster.
     """
-    with blame(path, ValueError, SyntaxError, EOFError, RuntimeError), _open(Path(path)) as photo:
-        if shrink > 1:
-            photo.draft(None, (max(1, photo.width // shrink), max(1, photo.height // shrink)))
-        ImageOps.exif_transpose(photo, in_place=True)
-        return np.array(_to_srgb(photo))
+    path = Path(path)
+    with blame(path, ValueError, SyntaxError, EOFError, RuntimeError), _open(path) as photo:
+        try:
+            return _decoded(photo, path, shrink)
+        except OSError:
+            whole = _without_end_marker(path, shrink) if photo.format in ("JPEG", "MPO") else None
+            if whole is None:
+                raise
+            return whole
+
+
+def _decoded(photo: Image.Image, path: Path, shrink: int) -> np.ndarray:
+    if shrink > 1:
+        photo.draft(None, (max(1, photo.width // shrink), max(1, photo.height // shrink)))
+    ImageOps.exif_transpose(photo, in_place=True)
+    return np.array(to_srgb(photo, path))
+
+
+def _without_end_marker(path: Path, shrink: int) -> np.ndarray | None:
+    """A JPEG that lacks only its last two bytes, as some cameras' do. If pixels are missing, padding changes them."""
+    content = path.read_bytes().removesuffix(b"\xff")
+    try:
+        first, second = (
+            _decoded(Image.open(io.BytesIO(content + padding + b"\xff\xd9")), path, shrink)
+            for padding in (b"", bytes(range(1, 255)))
+        )
+    except OSError:
+        return None
+    return first if np.array_equal(first, second) else None
 
 
 def image_size(image: Photo) -> tuple[int, int]:
     """The upright `(width, height)` of an array, or of a photo without decoding it."""
     if isinstance(image, np.ndarray):
         return image.shape[1], image.shape[0]
-    with blame(image, ValueError, SyntaxError), _open(Path(image)) as photo:
-        on_its_side = photo.format != "TIFF" and _orientation(photo) > 4
-        return (photo.height, photo.width) if on_its_side else photo.size
+    return read_header(Path(image)).size
 
 
-def orientation(path: Path) -> int:
-    """The EXIF orientation, from 1 to 8, that turns a photo's stored pixels upright. Above 4 its sides swap."""
+def read_header(path: Path) -> Header:
+    """What a photo's file says of it, without decoding it."""
     with blame(path, ValueError, SyntaxError), _open(path) as photo:
-        return _orientation(photo)
-
-
-def _orientation(photo: Image.Image) -> int:
-    turn = photo.getexif().get(ExifTags.Base.Orientation, 1)
-    return turn if turn in range(1, 9) else 1
+        # Pillow decodes a whole PNG to look for an orientation after its pixels, so first see if there can be one.
+        content = path.read_bytes() if photo.format == "PNG" else None
+        may_turn = content is None or any(mark in content for mark in PNG_METADATA)
+        turn = photo.getexif().get(ExifTags.Base.Orientation, 1) if may_turn else 1
+        turn = turn if turn in range(1, 9) else 1
+        on_its_side = turn > 4 and photo.format != "TIFF"  # Pillow has already swapped a TIFF's sides
+        return Header((photo.height, photo.width) if on_its_side else photo.size, turn)
 
 
 def loaded(image: Photo) -> np.ndarray:
@@ -85,33 +118,6 @@ def _open(path: Path) -> Image.Image:
         photo.close()
         raise
     return photo
-
-
-def _to_srgb(photo: Image.Image) -> Image.Image:
-    profile = photo.info.get("icc_profile")
-    if photo.mode.startswith("I"):  # 16-bit grey, which Pillow's own conversion clips
-        photo = Image.fromarray(np.rint(np.asarray(photo).clip(0, 65535) / 257).astype(np.uint8))
-    elif photo.mode == "F":
-        levels = np.asarray(photo)
-        photo = Image.fromarray(np.rint(levels * (255 if levels.max() <= 1 else 1)).clip(0, 255).astype(np.uint8))
-    alpha = photo.convert("RGBA").getchannel("A") if photo.has_transparency_data else None
-    if profile:
-        photo = _apply_profile(photo, profile)
-    photo = photo if photo.mode == "RGB" else photo.convert("RGB")
-    return photo if alpha is None else Image.composite(photo, Image.new("RGB", photo.size, "white"), alpha)
-
-
-def _apply_profile(photo: Image.Image, profile: bytes) -> Image.Image:
-    from PIL import ImageCms
-
-    plain = photo.convert({"L": "L", "LA": "L", "CMYK": "CMYK"}.get(photo.mode, "RGB"))
-    try:
-        source = ImageCms.ImageCmsProfile(io.BytesIO(profile))
-        if (source.profile.profile_description or "").startswith("sRGB"):
-            return plain
-        return ImageCms.profileToProfile(plain, source, ImageCms.createProfile("sRGB"), outputMode="RGB") or plain
-    except (ImageCms.PyCMSError, OSError):  # viewers also ignore a profile that is broken or does not fit the pixels
-        return plain
 
 
 def as_image(image: np.ndarray) -> np.ndarray:

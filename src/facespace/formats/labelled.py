@@ -17,7 +17,7 @@ from facespace.formats.belonging import check_belongs, made_upright, without_pla
 from facespace.formats.beside import read_beside
 from facespace.formats.face import Face, as_labels
 from facespace.formats.files import files_in
-from facespace.formats.images import image_size, photos_in
+from facespace.formats.images import image_size, photos_in, read_header
 from facespace.formats.listings.listing import Listed, Listing, PhotoFinder, Shape
 from facespace.formats.listings.markup import read_xml
 from facespace.formats.listings.records import read_records, without_upload_prefix
@@ -149,9 +149,9 @@ def _placed(points: np.ndarray, photo: Path, entry: Listed, listing: Listing) ->
     """The points in the upright photo. One that is missing is left for whoever reads it to report."""
     if not photo.is_file():
         return without_placeholders(points, None)
-    size = image_size(photo)
-    points = made_upright(without_placeholders(points, size), photo, entry.size, listing.usual)
-    check_belongs(points, size)
+    header = read_header(photo)
+    points = made_upright(without_placeholders(points, header.size), header, entry.size, listing.usual)
+    check_belongs(points, header.size)
     return points
 
 
