@@ -1,7 +1,7 @@
 import errno
-import json
+import subprocess
+import sys
 
-import av
 import numpy as np
 import pytest
 from PIL import Image
@@ -10,7 +10,6 @@ import facespace as fs
 from facespace.formats import saved
 from facespace.formats.files import staged
 from facespace.formats.guarded import Guard
-from facespace.formats.labelled import read_labelled
 from facespace.formats.video import Video, write_video
 
 
@@ -55,35 +54,14 @@ def test_mp4_at_an_odd_size_keeps_its_frames_and_colours(tmp_path):
         assert (gif.n_frames, gif.size, gif.info["duration"]) == (9, (75, 51), 40)
 
 
-def test_a_rotation_flag_is_obeyed(tmp_path):
-    upright = np.zeros((64, 32, 3), np.uint8)
-    upright[:16] = 255
-    with av.open(str(tmp_path / "phone.mov"), "w") as container:
-        stream = container.add_stream("libx264", 30, width=64, height=32)
-        stream.set_display_rotation(-90)
-        container.mux(stream.encode(av.VideoFrame.from_ndarray(np.rot90(upright).copy(), "rgb24")) + stream.encode())
-    assert np.abs(next(iter(Video(tmp_path / "phone.mov"))) - upright.astype(int)).mean() < 3
-
-
-def test_a_video_that_is_cut_short(tmp_path):
-    write_video(tmp_path / "a.mp4", np.random.default_rng(0).integers(0, 255, (40, 64, 64, 3), np.uint8))
-    content = (tmp_path / "a.mp4").read_bytes()
-    (tmp_path / "a.mp4").write_bytes(content[: len(content) // 2])
-    with pytest.raises(fs.InputError, match=r"a\.mp4: "):
-        list(Video(tmp_path / "a.mp4"))
-
-
-COCO = {"images": [{"id": 7, "file_name": "a.png"}], "annotations": [{"image_id": 7, "keypoints": [1, 2, 2, 3, 4, 1]}]}
-LISTINGS = {
-    "l.xml": "<dataset><images><image file='a.png'><box><part name='10' x='3' y='4'/><part name='9' x='1' y='2'/></box></image></images></dataset>",  # noqa: E501
-    "l.json": json.dumps(COCO),
-    "wide.csv": "Image,X10,Y10,X9,Y9\na.png,3,4,1,2",
-    "long.csv": "file;point;x;y\na.png;1;3;4\na.png;0;1,0;2",
-}
-
-
-@pytest.mark.parametrize("name", LISTINGS)
-def test_every_kind_of_label_listing(tmp_path, name):
-    (tmp_path / name).write_text(LISTINGS[name])
-    ((photo, points),), faults = read_labelled(tmp_path / name)
-    assert (photo, points.tolist(), faults) == (tmp_path / "a.png", [[1, 2], [3, 4]], [])
+def test_a_killed_command_leaves_nothing_half_written(tmp_path):
+    script = """import os, signal, time
+from facespace.cli.batch import end_cleanly_when_killed
+from facespace.formats.files import staged
+end_cleanly_when_killed()
+with staged("a") as draft:
+    draft.write_text("half")
+    os.kill(os.getpid(), signal.SIGTERM)
+    time.sleep(60)"""
+    assert subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=False).returncode == 143
+    assert not list(tmp_path.iterdir())

@@ -1,14 +1,19 @@
 """`facespace eigenfaces`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
 
 from facespace.cli import options
 from facespace.cli.batch import Batch, check_outputs, tell
-from facespace.errors import InputError, blame, check_choice
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from facespace.eigenfaces.model import Eigenfaces
+    from facespace.landmarks.portraits import PointSource
 
 app = typer.Typer(help="Fit eigenfaces, and reconstruct, explain or edit a face with them.", no_args_is_help=True)
 Saved = Annotated[Path, Argument(metavar="M.npz", help="A fitted model.")]
@@ -30,41 +35,25 @@ def fit(
     pick: options.Pick = None,
 ) -> None:
     """Fit a model on a folder of photos."""
-    from collections.abc import Iterator
+    from facespace.eigenfaces.photos import fit_eigenfaces
+    from facespace.formats.images import photos_in
 
-    import numpy as np
-
-    from facespace.cli.faces import shapes_of
-    from facespace.eigenfaces.framing import MODES, Framing
-    from facespace.eigenfaces.model import Eigenfaces
-    from facespace.formats.images import image_size, photos_in, read_image
-
-    check_choice("alignment", align, MODES)
-    photos, canvas, names = photos_in(folder), options.size_from(size), list[str]()
+    photos, canvas = photos_in(folder), options.size_from(size)
     check_outputs([out], photos, [".npz"])
     with Batch() as batch:
-        if align == "none":
-            sizes, shapes = dict(batch.run(image_size, photos, "Reading")), {}
-            if not canvas and len(set(sizes.values())) != 1:
-                raise InputError(f"{folder}: the photos are not all of one size; give --size, or let them be aligned")
-            photos, framing = list(sizes), Framing(align, canvas or next(iter(sizes.values())), grey)
-        else:
-            shapes = shapes_of(photos, options.point_source(photos, detect, model, pick), batch)
-            photos, framing = (
-                list(shapes),
-                Framing.around(np.array(list(shapes.values())), align, canvas or (100, 120), grey),
-            )
-
-        def pictures() -> Iterator[np.ndarray]:
-            for photo, picture in batch.run(lambda p: framing.apply(read_image(p), shapes.get(p)), photos, "Framing"):
-                names.append(photo.relative_to(folder).as_posix())
-                yield picture
-
-        with blame(folder):
-            fitted = Eigenfaces.fit(pictures(), components, variance=variance, mirror=mirror, framing=framing)
-        fitted.names = names
+        fitted = fit_eigenfaces(
+            folder,
+            components,
+            variance=variance,
+            align=align,
+            size=canvas,
+            grey=grey,
+            mirror=mirror,
+            source=options.point_source(photos, detect, model, pick),
+            run=batch.run,
+        )
         fitted.save(out)
-        kept = f"{len(fitted.explained)} components of {len(names)} photos keep {fitted.explained.sum():.1%}"
+        kept = f"{len(fitted.explained)} components of {len(fitted.names)} photos keep {fitted.explained.sum():.1%}"
         tell(f"{kept} of the variance; written to {out}")
 
 
@@ -78,11 +67,10 @@ def reconstruct(
     pick: options.Pick = None,
 ) -> None:
     """Show a face beside its reconstructions, with the error against the number of components."""
-    from facespace.cli.fitted import open_face
     from facespace.figures.canvas import save_figure
     from facespace.figures.eigen import reconstruction
 
-    fitted, image, points = open_face(saved, photo, out, options.point_source([photo], detect, model, pick))
+    fitted, image, points = _open(saved, photo, out, options.point_source([photo], detect, model, pick))
     picture = fitted.framing.apply(image, points)
     save_figure(reconstruction(fitted, picture), out)
     print(f"RMS error {fitted.errors(picture)[-1]:.2f} of 255, with {len(fitted.explained)} components")
@@ -99,13 +87,13 @@ def explain(
     pick: options.Pick = None,
 ) -> None:
     """Which faces, combined, make this person? Prints each training photo's weight as CSV."""
-    from facespace.cli.fitted import open_face, training_picture
+    from facespace.eigenfaces.photos import training_picture
     from facespace.figures.canvas import save_figure
     from facespace.figures.eigen import ingredients
     from facespace.formats.spreadsheet import csv_text
 
     source = options.point_source([photo], detect, model, pick)
-    fitted, image, points = open_face(saved, photo, out, source)
+    fitted, image, points = _open(saved, photo, out, source)
     check_outputs([out], [photos / name for name in fitted.names] if photos else [])
     picture = fitted.framing.apply(image, points)
     weights, labels = fitted.weights(picture), fitted.labels
@@ -125,10 +113,21 @@ def edit(
     pick: options.Pick = None,
 ) -> None:
     """Add chosen amounts of components to the face in a photo."""
-    from facespace.cli.fitted import open_face
     from facespace.formats.images import write_image
 
     asked = options.pairs(add, "N=SD", "--add").items()
     amounts = {int(options.number(number, "--add")): options.number(amount, "--add") for number, amount in asked}
-    fitted, image, points = open_face(saved, photo, out, options.point_source([photo], detect, model, pick))
+    fitted, image, points = _open(saved, photo, out, options.point_source([photo], detect, model, pick))
     write_image(out, fitted.edit(image, amounts, points))
+
+
+def _open(
+    saved: Path, photo: Path, out: Path, source: "PointSource"
+) -> "tuple[Eigenfaces, np.ndarray, np.ndarray | None]":
+    """The model, the photo, and its points if the model aligns faces."""
+    from facespace.eigenfaces.model import Eigenfaces
+    from facespace.eigenfaces.photos import read_face
+
+    check_outputs([out], [saved, photo], [".png", ".jpg", ".jpeg", ".tif", ".tiff", ".webp"])
+    fitted = Eigenfaces.load(saved)
+    return fitted, *read_face(fitted, photo, source)

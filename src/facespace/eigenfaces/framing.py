@@ -10,8 +10,8 @@ import numpy as np
 from facespace.errors import InputError, check_choice
 from facespace.formats.images import as_image, check_size
 from facespace.geometry.align import as_points, invert, mean_shape, move, similarity
+from facespace.geometry.recognise import scheme_of
 from facespace.geometry.resample import resample, size_of
-from facespace.geometry.schemes import scheme_for
 from facespace.geometry.warp import Warp
 from facespace.morphing.placing import Size, fitting, framed
 
@@ -34,7 +34,7 @@ class Framing:
     @classmethod
     def around(cls, shapes: np.ndarray, mode: str, size: Size, grey: bool, margin: float = 1.35) -> "Framing":
         """A framing on the mean of `shapes`, made symmetric where it can be, so that mirror images line up."""
-        mean, scheme = mean_shape(shapes), scheme_for(shapes.shape[1])
+        mean, scheme = mean_shape(shapes), scheme_of(shapes)
         if scheme.mirror is not None:
             mean = (mean + scheme.flip(mean, 1)) / 2
         return cls(mode, size, grey, framed(mean, size, margin))

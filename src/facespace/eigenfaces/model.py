@@ -11,6 +11,7 @@ from facespace.eigenfaces.framing import Framing
 from facespace.eigenfaces.spool import Spool
 from facespace.errors import InputError
 from facespace.formats import saved
+from facespace.formats.files import printable
 from facespace.formats.images import as_image, to_uint8
 from facespace.geometry.pca import PCA
 from facespace.geometry.resample import size_of
@@ -78,7 +79,7 @@ class Eigenfaces:
     def labels(self) -> list[str]:
         """A name for each training picture, in the order of `weights`."""
         names = self.names or [f"image {n + 1}" for n in range(len(self.pca.codes) // (1 + self.mirrored))]
-        return [name + side for name in names for side in ["", " mirrored"][: 1 + self.mirrored]]
+        return [printable(name) + side for name in names for side in ["", " mirrored"][: 1 + self.mirrored]]
 
     def encode(self, images: np.ndarray) -> np.ndarray:
         """The amount of each component in a picture, `(K,)`, or in each of many, `(N, K)`."""

@@ -33,9 +33,9 @@ def staged(path: str | Path) -> Iterator[Path]:
 
 
 def write_text(path: str | Path, text: str) -> None:
-    """Write UTF-8 text."""
+    """Write UTF-8 text. A byte of a file's name that is not UTF-8 is written as an escape."""
     with staged(path) as draft:
-        draft.write_text(text, "utf-8", newline="")
+        draft.write_text(text, "utf-8", "backslashreplace", newline="")
 
 
 def write_json(path: str | Path, value: Any) -> None:
@@ -47,6 +47,11 @@ def read_json(path: str | Path) -> Any:
     """Read JSON."""
     with blame(path, json.JSONDecodeError):
         return json.loads(Path(path).read_text("utf-8-sig"))
+
+
+def printable(name: str | Path) -> str:
+    """A file's name as text that can be drawn or saved. A byte that is not UTF-8 is spelt out, as in `\\xe9`."""
+    return str(name).encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
 
 
 def natural_order(name: str | Path) -> list[object]:

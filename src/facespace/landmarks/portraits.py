@@ -1,8 +1,9 @@
 """A photo's points: from the landmark file beside it, or else by detection."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Protocol, TypeVar
 
 import numpy as np
 
@@ -12,6 +13,23 @@ from facespace.formats.face import Face
 from facespace.formats.images import read_image
 from facespace.geometry.recognise import scheme_of
 from facespace.geometry.schemes import NAMES
+from facespace.parallel import in_parallel
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+class Runner(Protocol):
+    """How a recipe does one job for many photos. A command passes its own, which shows progress and skips bad ones."""
+
+    def __call__(
+        self, job: Callable[[Item], Result], items: Sequence[Item], what: str
+    ) -> Iterable[tuple[Item, Result]]: ...
+
+
+def run_all(job: Callable[[Item], Result], items: Sequence[Item], what: str) -> Iterable[tuple[Item, Result]]:
+    """The plain `Runner`: (item, result) in order, on all cores. The first fault is raised."""
+    return zip(items, in_parallel(job, items), strict=True)
 
 
 @dataclass(frozen=True)
@@ -61,6 +79,20 @@ class PointSource:
             self.tell(f"{photo}: using face {number} of {count}, at ({x:.0f}, {y:.0f}); --face picks another")
         return face
 
+    def chosen(self, photos: Sequence[Path], run: Runner = run_all) -> dict[Path, Face]:
+        """The chosen face of each photo that `run` gives one for. Their points correspond."""
+        faces = dict(run(self.face, photos, "Reading faces"))
+        if not faces:
+            raise InputError("none of the photos gave a face")
+        check_counts({photo: face.points for photo, face in faces.items()})
+        named = {face.names: photo for photo, face in faces.items() if face.names and face.scheme.name not in NAMES}
+        if len(named) < 2:
+            return faces
+        order = next(iter(named))
+        if stray := next((photo for names, photo in named.items() if set(names) != set(order)), None):
+            raise InputError(f"{stray} and {named[order]} have points of different names; give them all the same")
+        return {photo: _in_order(face, order) for photo, face in faces.items()}
+
     def points(self, photo: Path, image: np.ndarray | None = None) -> np.ndarray:
         """The chosen face's points `(N, 2)`, all of them labelled."""
         return self.face(photo, image).points
@@ -69,6 +101,12 @@ class PointSource:
         """The decoded photo and its points."""
         image = read_image(photo)
         return image, self.points(photo, image)
+
+
+def _in_order(face: Face, names: tuple[str, ...]) -> Face:
+    if face.names in (None, names):
+        return face
+    return Face(face.points[[(face.names or ()).index(name) for name in names]], face.confidence, names=names)
 
 
 def check_counts(shapes: Mapping[Path, np.ndarray]) -> None:
