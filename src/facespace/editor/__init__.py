@@ -1,0 +1,1 @@
+"""A point editor in the browser."""
