@@ -157,11 +157,11 @@ def test_the_files_own_colour_matrix_is_used(tmp_path):
     assert next(iter(Video(tmp_path / "a.mp4")))[16, 16] == pytest.approx([255, 0, 0], abs=3)
 
 
-@pytest.mark.parametrize("name", [name for name in KINDS if name not in ("a.mpg", "a.mts")])
+@pytest.mark.parametrize("name", [name for name in KINDS if name != "a.mpg"])
 @pytest.mark.parametrize("share", [0.5, 0.8])
 def test_a_video_that_is_cut_short_gives_its_frames_and_an_error(tmp_path, name, share):
     content = film(tmp_path / name, codecs=(KINDS[name][0], None)).read_bytes()
-    (tmp_path / name).write_bytes(content[: int(share * len(content))])
+    (tmp_path / name).write_bytes(content[: int(share * len(content)) + 1])
     assert 40 * share - 12 < len(until_damage(tmp_path / name)) < 40
 
 
@@ -175,11 +175,35 @@ def test_frames_after_a_hole_keep_their_times(tmp_path, name):
     assert last.time == pytest.approx(39 / 25) and last.image[:8].mean() == pytest.approx(5 * 39, abs=3)
 
 
+@pytest.mark.parametrize("index", [0, 10, 38, 39])
+def test_a_frame_that_a_player_repairs_is_kept(tmp_path, index):
+    content = bytearray(film(tmp_path / "a.mp4", codecs=("mpeg4", None)).read_bytes())
+    with av.open(str(tmp_path / "a.mp4")) as container:
+        packet = list(container.demux())[index]
+    middle = packet.pos + packet.size // 2
+    content[middle : middle + 20] = bytes(20)
+    (tmp_path / "a.mp4").write_bytes(content)
+    assert [frame.time for frame in until_damage(tmp_path / "a.mp4")] == pytest.approx(np.arange(40) / 25)
+
+
 @pytest.mark.parametrize(
     ("name", "options"), [("a.mkv", {"live": "1"}), ("a.mp4", {"movflags": "frag_keyframe+empty_moov"})]
 )
 def test_a_live_recording_is_whole(tmp_path, name, options):
     assert len(times(film(tmp_path / name, options=options))) == 40
+
+
+def test_a_cut_made_without_re_encoding_is_no_damage(tmp_path):
+    def open_groups(stream):
+        stream.options = {"x264-params": "open-gop=1:b-adapt=0:scenecut=0"}
+
+    whole = film(tmp_path / "a.mp4", prepare=open_groups)
+    with av.open(str(whole)) as source, av.open(str(tmp_path / "b.mkv"), "w") as output:
+        stream = output.add_stream_from_template(source.streams.video[0])
+        for packet in list(source.demux())[5:-1]:
+            packet.stream = stream
+            output.mux(packet)
+    assert times(tmp_path / "b.mkv") == pytest.approx(np.arange(30) / 25)
 
 
 def test_files_that_hold_no_video(tmp_path):

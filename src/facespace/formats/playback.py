@@ -30,12 +30,15 @@ class Clock:
         import av
 
         self._origin = max(container.start_time or 0, 0) / av.time_base
+        self._silent = not container.streams.audio  # then nothing happens before the first picture
         self._may_leap = bool(container.format.flags & av.format.Flags.ts_discont.value)
         self._last: float | None = None
         self._next = 0.0
 
     def time(self, stamp: float | None, duration: float) -> float:
         """When the next frame starts. Without a `stamp`, or with one that breaks off, it follows the last frame."""
+        if self._silent and self._last is None and stamp is not None:
+            self._origin = stamp
         time = self._next if stamp is None else stamp - self._origin
         backwards = time < 0 if self._last is None else time <= self._last
         leaps = self._may_leap and self._last is not None and time > self._next + LEAP

@@ -9,6 +9,7 @@ import numpy as np
 
 from facespace.errors import InputError, blame, check_choice
 from facespace.formats.containers import is_whole
+from facespace.formats.decoding import Damage, Shortfall, decoded, starts_cleanly
 from facespace.formats.encoders import write_gif, write_mp4
 from facespace.formats.files import staged
 from facespace.formats.images import check_size
@@ -33,13 +34,14 @@ class Video:
 
         self.path = Path(path)
         with blame(path, av.FFmpegError), self._open() as container:
-            stream = _pictures(container)
+            stream, self._format = _pictures(container), container.format.name
             self.fps = float(stream.average_rate or stream.guessed_rate or USUAL_FPS)
             shown = round(stream.duration * stream.time_base * self.fps) if stream.duration else stream.frames
             self.frames = min(stream.frames, shown) or None
             if stream.width:  # or else only the first frame tells
                 check_size((stream.width, stream.height))
-            _check_count(self.frames or 0)
+            _check_count(self.frames or 0, self.path)
+            self._starts_cleanly = starts_cleanly(container, stream)
 
     def _open(self) -> Any:
         import av
@@ -55,33 +57,43 @@ class Video:
         return (frame.image for frame in self.timed())
 
     def timed(self) -> Iterator[Frame]:
-        """Every frame that can be read. If the file is damaged, `DamagedVideo` follows the last."""
+        """Every frame that a player would show. If the file is damaged, `DamagedVideo` follows the last."""
+        count, end, damaged_at = 0, 0.0, None
+        # Only a strict decoder tells of damage, but it drops frames that a player repairs. So a lenient one takes over.
+        for strict in (True, False) if self._starts_cleanly else (False,):
+            try:
+                for frame in self._shown(strict, skipped=count):
+                    if not strict and self._starts_cleanly and damaged_at is None:  # the strict one missed it
+                        damaged_at = end
+                    count, end = count + 1, frame.time + frame.duration
+                    _check_count(count, self.path)
+                    yield frame
+                break
+            except Shortfall:
+                continue
+            except Damage:
+                damaged_at = end if damaged_at is None else damaged_at
+        if not count:
+            raise InputError(f"{self.path}: no frame of the video can be read")
+        if damaged_at is not None or not is_whole(self.path, self._format):
+            place = f" from about {damaged_at:.2f} s" if damaged_at is not None and damaged_at < end else ""
+            read = f"{count} frame{'s' * (count > 1)} could be read, up to {end:.2f} s"
+            raise DamagedVideo(f"{self.path}: the video is damaged or cut short{place}; {read}")
+
+    def _shown(self, strict: bool, skipped: int) -> Iterator[Frame]:
+        """The frames after the first `skipped`."""
         import av
 
         with blame(self.path, av.FFmpegError), self._open() as container:
-            stream, clock = _pictures(container), Clock(container)
-            slots = Slots(stream) if container.format.name == "avi" else None
-            screen, count, end = None, 0, 0.0
-            damaged_at: float | None = None
-            for frame in _decoded(container, stream, slots):
-                if frame is None or frame.is_corrupt:
-                    damaged_at = end if damaged_at is None else damaged_at
-                if frame is None:
-                    continue
-                _check_count(count := count + 1)
+            stream, clock, screen = _pictures(container), Clock(container), None
+            slots = Slots(stream) if self._format == "avi" else None
+            for index, frame in enumerate(decoded(container, stream, slots, strict)):
                 screen = screen or Screen(stream, frame)
                 stamp = slots.stamp(frame) if slots else frame.best_effort_timestamp
                 duration = float(frame.duration * stream.time_base) if frame.duration > 0 else 1 / self.fps
                 time = clock.time(None if stamp is None else float(stamp * stream.time_base), duration)
-                end = time + duration
-                yield Frame(screen.show(frame), time, duration)
-            if not count:
-                raise InputError("no frame of the video can be read")
-            whole = damaged_at is None and is_whole(self.path, container.format.name)
-        if not whole:
-            place = f" from about {damaged_at:.2f} s" if damaged_at is not None and damaged_at < end else ""
-            read = f"{count} frame{'s' * (count > 1)} could be read, up to {end:.2f} s"
-            raise DamagedVideo(f"{self.path}: the video is damaged or cut short{place}; {read}")
+                if index >= skipped:
+                    yield Frame(screen.show(frame), time, duration)
 
 
 def _pictures(container: Any) -> Any:
@@ -97,33 +109,9 @@ def _pictures(container: Any) -> Any:
     return stream
 
 
-def _check_count(frames: int) -> None:
+def _check_count(frames: int, path: Path) -> None:
     if frames > MAX_FRAMES:
-        raise InputError(f"the video is over the limit of {MAX_FRAMES:,} frames")
-
-
-def _decoded(container: Any, stream: Any, slots: Slots | None) -> Iterator[Any]:
-    """PyAV's frames, with None wherever some are missing. Decoding goes on past damage."""
-    import av
-
-    stream.thread_type = "AUTO"
-    stream.codec_context.options = {"err_detect": "+explode"}  # or damage is painted over in silence
-    packets, begun = 0, False
-    try:
-        for packet in container.demux(stream):
-            packets += packet.size > 0
-            begun = begun or packet.is_keyframe  # a recording may start with frames that lean on earlier ones
-            if slots and packet.size:
-                slots.assign(packet)
-            try:
-                yield from packet.decode()
-            except av.FFmpegError:
-                yield from [None] * begun
-    except av.FFmpegError:
-        yield None
-    # The index lists what is stored, unlike `stream.frames`, which counts what an edit list hides or an AVI dropped.
-    if packets < sum(entry.size > 0 for entry in stream.index_entries):
-        yield None
+        raise InputError(f"{path}: the video is over the limit of {MAX_FRAMES:,} frames")
 
 
 def write_video(path: str | Path, frames: Iterable[np.ndarray], fps: float = USUAL_FPS) -> None:

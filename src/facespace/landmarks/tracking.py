@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +18,7 @@ from facespace.landmarks.model import MIN_CONFIDENCE, confidence
 STILL = 0.025  # a point that moves less than this share of the face in a frame is smoothed
 LEAST_STEP = 0.2  # of its movement, a smoothed point still makes this share
 JUMP = 0.08  # a face that moves more than this share of itself in a frame gets a second pass
+HELD_BYTES = 2**29  # the frames kept for tracing a newcomer back: all 15 at 4K, and 5 at 8K
 REMEMBERED = 300  # frames for which a lost face can get its number back
 # From frame to frame, a talking head's look changed by at most 0.03 ("carphone", a standard test clip), and
 # two of the London set's people, who share one studio and pose, differ by 0.13 as a rule and rarely by under 0.06.
@@ -94,7 +95,7 @@ class Tracker:
             faces = self.update(frame)
             self._trace_back(set(self._tracks) - known, held)
             held.append((frame, faces))
-            if len(held) > self.search_every:
+            while len(held) > min(self.search_every, HELD_BYTES // frame.nbytes):
                 yield held.popleft()[1]
         if held and self._tracks:  # someone may have come in since the last search
             known = set(self._tracks)
@@ -115,10 +116,8 @@ class Tracker:
         look = self._look(frame, points)
         difference = change(before.look, look)
         if not before.allows(difference):
-            return _Track(Face(points, confidence(expected)), region, look, self._frame), False
-        face = replace(
-            before.face, points=smooth(before.face.points, points, region[2]), confidence=confidence(expected)
-        )
+            return _Track(Face(points, confidence(expected), model.scheme), region, look, self._frame), False
+        face = Face(smooth(before.face.points, points, region[2]), confidence(expected), model.scheme)
         usual = before.usual_change + ADAPTING * (difference - before.usual_change)
         return _Track(face, region, look, self._frame, usual), True
 

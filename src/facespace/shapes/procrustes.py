@@ -5,13 +5,14 @@ from numpy.typing import ArrayLike
 
 from facespace.errors import InputError
 from facespace.geometry.align import as_complex, mean_shape
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.recognise import scheme_of
+from facespace.geometry.schemes import Scheme
 
 NO_SIZE = 1e-9
 
 
 def as_shapes(points: ArrayLike, scheme: Scheme | None = None) -> tuple[np.ndarray, Scheme]:
-    """Checked points `(M, N, 2)` of one face or several, and their scheme, which the count gives if none is given."""
+    """Checked points `(M, N, 2)` of one face or several, and their scheme, which is recognised if none is given."""
     try:
         shapes = np.asarray(points, float)
     except (ValueError, TypeError):
@@ -19,7 +20,7 @@ def as_shapes(points: ArrayLike, scheme: Scheme | None = None) -> tuple[np.ndarr
     shapes = shapes[None] if shapes.ndim == 2 else shapes
     if shapes.ndim != 3 or shapes.shape[2] != 2 or not shapes.size:
         raise InputError(f"the faces' points must have shape (M, N, 2), not {shapes.shape}")
-    scheme = scheme or scheme_for(shapes.shape[1])
+    scheme = scheme or scheme_of(shapes)
     if shapes.shape[1] != scheme.count:
         raise InputError(f"the faces have {shapes.shape[1]} points, and {scheme.name} has {scheme.count}")
     if len(scheme.scored) < 3:
