@@ -4,7 +4,8 @@ import pytest
 import facespace as fs
 from facespace.geometry.align import align, move
 from facespace.geometry.resample import resize
-from facespace.morphing.continuum import Look, render, steps
+from facespace.morphing.continuum import Continuum, Look, steps
+from facespace.morphing.finishing import Finish
 from facespace.morphing.luminance import luminance
 
 
@@ -63,7 +64,8 @@ def test_mismatched_counts(drawn):
 
 def test_a_continuum_through_three_faces_at_one_luminance(drawn):
     plan = steps(3, 4)
-    frames = list(render([drawn(who) for who in range(3)], plan, Look(match_luminance=True), (320, 180)))
+    faces = [drawn(who) for who in range(3)]
+    frames = [frame.image for frame in Continuum(faces, plan, Look(match_luminance=True), Finish((320, 180)))]
     assert [(step.pair, round(step.shape, 2)) for step in plan[2:5]] == [(0, 0.67), (0, 1), (1, 0.33)]
     assert np.shape(frames) == (7, 180, 320, 3) and np.ptp([luminance(frame) for frame in frames], axis=0).max() < 0.3
 

@@ -1,19 +1,18 @@
 """Steps that the commands on photos of faces share."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
-from facespace.cli.batch import Batch, progress
+from facespace.cli import options
+from facespace.cli.batch import Batch, progress, tell
 from facespace.errors import InputError
-from facespace.formats.guarded import Guard
-from facespace.formats.images import READABLE, staged_image
-from facespace.formats.points import Face, format_faces
-from facespace.landmarks.portraits import PointSource, check_counts
-from facespace.morphing.averaging import average
-from facespace.morphing.placing import Portrait
+from facespace.formats.images import photos_in
+from facespace.landmarks.portraits import Item, PointSource, Result, check_counts
+from facespace.landmarks.shipped import model_path
+from facespace.morphing.sitters import Supervisor, default_model
 
 
 def shapes_of(photos: Sequence[Path], source: PointSource, batch: Batch) -> dict[Path, np.ndarray]:
@@ -25,22 +24,26 @@ def shapes_of(photos: Sequence[Path], source: PointSource, batch: Batch) -> dict
     return shapes
 
 
-def average_of(weights: Mapping[Path, float], source: PointSource, batch: Batch, **settings: Any) -> Portrait:
-    """The weighted `average` of the usable photos."""
-    shapes = shapes_of(list(weights), source, batch)
-    shares = [weights[photo] for photo in shapes]
-    return average(
-        list(shapes),
-        list(shapes.values()),
-        shares,
-        watch=lambda faces: progress(faces, "Averaging", len(shapes)),
-        **settings,
-    )
+def stimulus_source(
+    given: Sequence[Path | None], out: Path, detect: bool, model: str | None, pick: list[str] | None
+) -> PointSource:
+    """Where the points of these photos and folders come from, for a command that makes stimuli."""
+    photos = photos_in(*filter(None, given), out=out)
+    source = options.point_source(photos, detect, model or "accurate", pick)
+    return source if model else replace(source, model=model_path(default_model([] if detect else photos)))
 
 
-def save_portrait(path: Path, face: Portrait, guard: Guard) -> None:
-    """Write the picture with its points beside it, or neither if points that someone corrected are in the way."""
-    shared = any(path.with_suffix(suffix).exists() for suffix in READABLE - {path.suffix.lower()})
-    beside = path.with_name(f"{path.name if shared else path.stem}.pts")
-    with staged_image(path, face.image):
-        guard.write(beside, format_faces(".pts", [Face(face.points)]))
+class Reporting(Supervisor):
+    """Runs a recipe with progress bars, going on after a bad photo as its `batch` does."""
+
+    def __init__(self, batch: Batch) -> None:
+        self._batch = batch
+
+    def run(self, job: Callable[[Item], Result], items: Sequence[Item], what: str) -> Iterator[tuple[Item, Result]]:
+        return self._batch.run(job, items, what)
+
+    def watch(self, items: Iterable[Item], what: str, total: int) -> Iterable[Item]:
+        return progress(items, what, total)
+
+    def warn(self, message: str) -> None:
+        tell(f"warning: {message}")

@@ -72,7 +72,9 @@ def _basis(at: np.ndarray, centres: np.ndarray) -> np.ndarray:
 
 def _least_area(field: np.ndarray, uses: Sequence[float]) -> np.ndarray:
     """The area `(H, W)` that each cell is fetched from, in cells, in the use where it is least. Negative is a fold."""
-    across, down = (cv2.filter2D(field, -1, kernel, None, (0, 0), 0, cv2.BORDER_REPLICATE) for kernel in (DIFFERENCE, DIFFERENCE.T))
+    across, down = (
+        cv2.filter2D(field, -1, kernel, None, (0, 0), 0, cv2.BORDER_REPLICATE) for kernel in (DIFFERENCE, DIFFERENCE.T)
+    )
     (x_across, y_across), (x_down, y_down) = cv2.split(across), cv2.split(down)
     trace, determinant = x_across + y_down, x_across * y_down - y_across * x_down
     return np.min([1 + use * trace + use**2 * determinant for use in uses], axis=0)

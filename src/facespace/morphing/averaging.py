@@ -9,7 +9,8 @@ import numpy as np
 from facespace.errors import InputError
 from facespace.formats.images import Photo, image_size, loaded, to_uint8
 from facespace.geometry.align import as_points, move
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.recognise import scheme_of
+from facespace.geometry.schemes import Scheme
 from facespace.geometry.warp import Warp
 from facespace.morphing import mouths
 from facespace.morphing.finishing import Finish
@@ -40,7 +41,7 @@ def average(
         raise InputError(f"an average needs points for each of its images, not {len(points)} for {len(images)}")
     shares = _shares(weights, len(images))
     shapes, sizes = np.array([as_points(shape, points[0]) for shape in points]), list(map(image_size, images))
-    scheme = scheme or scheme_for(shapes.shape[1])
+    scheme = scheme or scheme_of(shapes)
     mean, size = common_canvas(shapes, sizes, size, shares)
     if align != "procrustes":
         placed = [move(placement(s, own, mean, size, align, scheme), s) for s, own in zip(shapes, sizes, strict=True)]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import NamedTuple
 
 import cv2
@@ -11,8 +12,9 @@ import numpy as np
 from facespace.errors import InputError, check_choice
 from facespace.formats.images import as_image, check_size, to_uint8
 from facespace.geometry.align import as_points, similarity
+from facespace.geometry.recognise import scheme_of
 from facespace.geometry.resample import GREY, size_of
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.schemes import Scheme
 from facespace.morphing.luminance import luma, luminance, set_luminance
 from facespace.morphing.masks import FEATHER, MASKS, face_mask, lay_over, polygon_mask, skin_outline
 from facespace.morphing.outline import Oval, oval_for_eyes, oval_within
@@ -21,9 +23,11 @@ from facespace.morphing.sharpness import set_sharpness, sharpness
 
 STANDARD = "standard"
 TRANSPARENT = "transparent"
+WITH_ALPHA = (".png", ".webp", ".tif", ".tiff")
 MAX_CONTRAST = 127.5  # of a picture that is half black and half white
 LEVEL_TOLERANCE = 0.5  # grey levels: two sets that are each within it agree to one level
 SHARPNESS_TOLERANCE = 0.05  # likewise, to a tenth
+MOST_SHARPENING = 2.0  # a morph's middle needs up to this; a smooth average would turn grainy with more
 EYE_TOLERANCE = 0.05  # pixels: eyes that are this near their places are not worth another resampling
 
 
@@ -40,8 +44,8 @@ class Stimulus(NamedTuple):
 
     image: np.ndarray
     points: np.ndarray
-    levels: Levels
-    missed: str
+    levels: Levels | None = None
+    missed: str = ""
 
 
 @dataclass(frozen=True)
@@ -57,7 +61,7 @@ class Finish:
     eyes: Sequence[float] | str | None = None
     mask: str | None = None
     oval: Sequence[float] | None = None
-    background: Sequence[int] | str | None = None
+    background: Sequence[float] | str | None = None
     grey: bool = False
     luminance: float | None = None
     contrast: float | None = None
@@ -82,6 +86,16 @@ class Finish:
         """Whether its pictures are RGBA."""
         return isinstance(self.background, str)
 
+    @property
+    def only_frames(self) -> bool:
+        """Whether it leaves the framed picture as it is."""
+        return not self.grey and (self.mask, self.luminance, self.contrast, self.sharpness) == (None,) * 4
+
+    def check_format(self, path: Path) -> None:
+        """Refuse a file that cannot hold these pictures."""
+        if self.transparent and path.suffix.lower() not in WITH_ALPHA:
+            raise InputError(f"{path}: a transparent background needs one of {', '.join(WITH_ALPHA)}")
+
     def apply(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> Stimulus:
         """The finished picture of a face with these `points` `(N, 2)`."""
         (image, points), mask = self._prepared(image, points, scheme)
@@ -93,12 +107,17 @@ class Finish:
             image = np.dstack([image, to_uint8(255 * mask)])
         elif mask is not None:
             image = lay_over(image, GREY if self.background is None else tuple(self.background), mask)
-        return Stimulus(image, points, levels, self._missed(levels))
+        missed = self._missed_levels(levels) + self._missed_oval(points, size_of(image), scheme)
+        return Stimulus(image, points, levels, "; ".join(missed))
 
     def measure(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> Levels:
         """A face's levels once it is framed and masked, before any is set."""
         face, mask = self._prepared(image, points, scheme)
         return _levels(face.image, _inside(mask))
+
+    def aligned(self, align: str | None) -> "Finish":
+        """These settings, with the standard places for the eyes if `align` is "eyes" and they give none."""
+        return replace(self, eyes=STANDARD) if align == "eyes" and self.eyes is None else self
 
     def matching(self, measured: Iterable[Levels]) -> "Finish":
         """These settings, with the mean luminance and contrast of `measured` where they have none."""
@@ -110,11 +129,11 @@ class Finish:
         )
 
     def evening(self, measured: Iterable[Levels]) -> "Finish":
-        """These settings, with the mean sharpness that `measured` will have at their contrast, if they have none."""
+        """These settings with one sharpness, if they have none: the first of `measured`, or as near as all can come."""
         if self.sharpness is not None:
             return self
-        mean = np.mean([levels.sharpness * self._gain(levels.contrast) for levels in measured])
-        return replace(self, sharpness=min(round(float(mean), 2), 255))
+        each = [levels.sharpness * self._gain(levels.contrast) for levels in measured]
+        return replace(self, sharpness=min(each[0], MOST_SHARPENING * min(each), 255))
 
     def with_one_oval(self, shapes: Iterable[np.ndarray], scheme: Scheme | None = None) -> "Finish":
         """These settings, with an oval that fits all the aligned `shapes`, if they need an oval and fix none."""
@@ -138,7 +157,7 @@ class Finish:
         wanted, size = self.eye_places(own), self.size or own
         if wanted is None:
             return fitting(own, size)
-        eyes = (scheme or scheme_for(len(points))).eyes(points)
+        eyes = (scheme or scheme_of(points)).eyes(points)
         already_there = size == own and np.abs(eyes - wanted).max() < EYE_TOLERANCE
         return np.eye(2, 3) if already_there else similarity(eyes, wanted)
 
@@ -154,6 +173,7 @@ class Finish:
         background = GREY if self.mask and self.background is None else self.background
         return {field.name: getattr(self, field.name) for field in fields(self)} | {
             "size": f"{size[0]}x{size[1]}",
+            "sharpness": self.sharpness and round(self.sharpness, 3),
             "eyes": None if eyes is None else _listed(eyes.ravel()),
             "oval": None if oval is None else _listed(oval),
             "background": background if background is None or isinstance(background, str) else _listed(background),
@@ -201,13 +221,21 @@ class Finish:
             aim *= self.sharpness / reached
         return result
 
-    def _missed(self, levels: Levels) -> str:
+    def _missed_levels(self, levels: Levels) -> list[str]:
         allowed = Levels(LEVEL_TOLERANCE, LEVEL_TOLERANCE, SHARPNESS_TOLERANCE * (self.sharpness or 0))
-        return "; ".join(
-            f"{name} is {reached:.1f}, not {wanted:g}"
+        return [
+            f"with 8-bit levels its {name} reaches {reached:.1f}, not {wanted:.4g}"
             for name, reached, tolerance in zip(Levels._fields, levels, allowed, strict=True)
             if (wanted := getattr(self, name)) is not None and abs(reached - wanted) > tolerance
-        )
+        ]
+
+    def _missed_oval(self, points: np.ndarray, size: Size, scheme: Scheme | None) -> list[str]:
+        """A fixed oval may be too large for a narrow or turned face."""
+        oval = self._fixed_oval(size)
+        jaw = (scheme or scheme_of(points)).parts.get("jaw") if oval else None
+        if oval is None or not jaw or oval.reach(points[jaw]).min() >= 1:
+            return []
+        return ["the oval reaches past the jaw, so background may show; give a smaller oval, or mask by the outline"]
 
 
 def _inside(mask: np.ndarray | None) -> np.ndarray | None:
@@ -241,7 +269,7 @@ def _check_oval(oval: Sequence[float] | None, mask: str | None) -> None:
         raise InputError(f"the oval needs its centre, width and height as X,Y,W,H, not {_listed(oval)}")
 
 
-def _check_background(background: Sequence[int] | str | None) -> None:
+def _check_background(background: Sequence[float] | str | None) -> None:
     if isinstance(background, str):
         check_choice("background", background, [TRANSPARENT])
     elif background is not None and (len(background) != 3 or any(level not in range(256) for level in background)):

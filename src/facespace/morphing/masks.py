@@ -63,7 +63,7 @@ def _coverage(corners: np.ndarray, size: tuple[int, int], factor: int) -> np.nda
     return cv2.resize(large, size, interpolation=cv2.INTER_AREA)
 
 
-def lay_over(front: np.ndarray, back: np.ndarray | tuple[int, int, int], mask: np.ndarray) -> np.ndarray:
+def lay_over(front: np.ndarray, back: np.ndarray | tuple[float, ...], mask: np.ndarray) -> np.ndarray:
     """`front` where the mask is 1, and the image or colour `back` where it is 0."""
     behind = back if isinstance(back, np.ndarray) else cv2.add(np.zeros_like(front), (*back, 0))
     return to_uint8(cv2.blendLinear(front, behind, mask, 1 - mask))

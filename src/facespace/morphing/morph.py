@@ -82,7 +82,9 @@ class Morph:
         share = mouths.revealed(self._gapes[1 - wider], float(np.interp(shape, (0, 1), self._gapes)))
         has = colour if wider else 1 - colour
         if share and has < 1 and (opening := mouths.opening(points, self.scheme, self.warp.size)):
-            opening.fill(mixed, self.warp.patch(self._padded[wider], self._passage.ends[wider], mesh, opening.box), share)
+            opening.fill(
+                mixed, self.warp.patch(self._padded[wider], self._passage.ends[wider], mesh, opening.box), share
+            )
 
     def _in_first_head(self, mixed: np.ndarray, mesh: np.ndarray, points: np.ndarray) -> np.ndarray:
         host = self._warped(0, mesh)

@@ -1,20 +1,24 @@
 """Where a face ends: a smooth curve along the jaw and the hairline, and ovals that lie within it."""
 
 from collections.abc import Sequence
+from itertools import product, starmap
 from typing import NamedTuple
 
 import cv2
 import numpy as np
 
 from facespace.geometry.align import as_complex
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.recognise import scheme_of
+from facespace.geometry.schemes import Scheme
 
 SAMPLES = 128  # points on a curve
 ROUNDING = 0.018  # the blur along an outline that takes off its corners, as a share of its length
 FOREHEAD = 0.33  # brows to hairline, as a share of brows to chin: a little under the London set's mean of 0.40
 FACE_HEIGHT = 1.25  # in face widths, for points that nothing describes
-# In distances between the eyes: about the largest oval that shows no background around any face of the London set.
-OVAL_WIDTH, OVAL_HEIGHT, OVAL_BELOW_EYES = 1.9, 2.64, 0.27
+# In distances between the eyes: about the largest oval within the jaw of every face of the London set.
+OVAL_WIDTH, OVAL_HEIGHT, OVAL_BELOW_EYES = 1.8, 2.64, 0.21
+# A jaw is narrower than a forehead, so ovals a little higher or of other proportions than the face's are tried too.
+RISES, SLIMMINGS = (0, 0.015, 0.03, 0.045), (0.95, 1, 1.05)
 
 
 class Oval(NamedTuple):
@@ -32,10 +36,15 @@ class Oval(NamedTuple):
         upright = (self.width * np.cos(turn) + 1j * self.height * np.sin(turn)) / 2
         return _as_pairs(complex(self.x, self.y) + upright * np.exp(1j * np.radians(self.tilt)))
 
+    def reach(self, points: np.ndarray) -> np.ndarray:
+        """How far out `points` `(N, 2)` lie: 0 at its centre, and 1 on its edge."""
+        upright = (as_complex(points) - complex(self.x, self.y)) * np.exp(-1j * np.radians(self.tilt))
+        return 2 * np.hypot(upright.real / self.width, upright.imag / self.height)
+
 
 def outline_of(points: np.ndarray, scheme: Scheme | None = None) -> np.ndarray:
     """A smooth closed curve `(SAMPLES, 2)` along the jaw and the hairline, which is estimated if it has no points."""
-    parts = (scheme or scheme_for(len(points))).parts
+    parts = (scheme or scheme_of(points)).parts
     if "jaw" in parts and "hairline" in parts:
         corners = _joined(points[parts["jaw"]], points[parts["hairline"]])
     elif {"jaw", "left_brow", "right_brow"} <= parts.keys():
@@ -69,12 +78,21 @@ def oval_for_eyes(eyes: np.ndarray) -> Oval:
 
 
 def oval_within(outlines: Sequence[np.ndarray]) -> Oval:
-    """An oval in the proportions of aligned faces' `outlines`, as large as fits inside them all."""
-    (x, y), (width, height), tilt = cv2.fitEllipse(np.vstack(outlines).astype(np.float32))
-    tilt = (tilt + 90) % 180 - 90
-    upright = (as_complex(np.vstack(outlines)) - complex(x, y)) * np.exp(-1j * np.radians(tilt))
-    nearest = np.hypot(2 * upright.real / max(width, 1e-9), 2 * upright.imag / max(height, 1e-9)).min()
-    return Oval(x, y, float(nearest * width), float(nearest * height), tilt)
+    """About the largest oval that fits inside all the `outlines` of aligned faces."""
+    edge = np.vstack(outlines)
+    (x, y), (width, height), tilt = cv2.fitEllipse(edge.astype(np.float32))
+    if abs(tilt - 90) < 45:  # a face that is wider than it is high
+        width, height, tilt = height, width, tilt + 90
+    fitted = Oval(x, y, max(width, 1), max(height, 1), (tilt + 90) % 180 - 90)
+    up = -1j * np.exp(1j * np.radians(fitted.tilt)) * fitted.height
+
+    def largest(rise: float, slimming: float) -> Oval:
+        oval = fitted._replace(x=x + rise * up.real, y=y + rise * up.imag, width=slimming * fitted.width)
+        room = oval.reach(edge).min()
+        return oval._replace(width=room * oval.width, height=room * oval.height)
+
+    best = max(starmap(largest, product(RISES, SLIMMINGS)), key=lambda oval: oval.width * oval.height)
+    return Oval(*map(float, best))
 
 
 def _joined(jaw: np.ndarray, hairline: np.ndarray) -> np.ndarray:

@@ -7,15 +7,22 @@ import numpy as np
 from facespace.errors import InputError
 from facespace.geometry.align import align, move, similarity
 from facespace.geometry.mesh import heights, parted
+from facespace.geometry.recognise import scheme_of
 from facespace.geometry.regions import region_of
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.schemes import Scheme
 from facespace.geometry.unfolding import Limits, eased, unfolded
 from facespace.geometry.warp import Warp
 from facespace.morphing import mouths
 from facespace.morphing.placing import Size
 
 OPENINGS = ("inner_lips", "left_eye", "right_eye")  # parts that may shut, or open from nothing
-LOOSE = ("ring", "folds", "cheekbones", "under_eyes", "chin")  # parts on no sharp feature, whose places are mostly noise
+LOOSE = (
+    "ring",
+    "folds",
+    "cheekbones",
+    "under_eyes",
+    "chin",
+)  # parts on no sharp feature, whose places are mostly noise
 LOOSE_FREEDOM = 20  # how much more readily a loose point gives way than another
 LOOSE_REACH = 0.04  # a loose point follows the points within about this share of the face's size
 
@@ -45,7 +52,7 @@ class Passage:
     def __init__(
         self, a: np.ndarray, b: np.ndarray, size: Size, smooth: bool = False, scheme: Scheme | None = None
     ) -> None:
-        self.a, self.b, self.scheme = a, b, scheme or scheme_for(len(a))
+        self.a, self.b, self.scheme = a, b, scheme or scheme_of(a)
         open_mouthed = (a, b)[mouths.wider(a, b, self.scheme)]
         self.warp = Warp(mouths.ajar((a + b) / 2, open_mouthed, self.scheme), size, smooth)
         self.ends = self._unfolded_end(a), self._unfolded_end(b)

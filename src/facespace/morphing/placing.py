@@ -9,9 +9,10 @@ import numpy as np
 from facespace.errors import check_choice
 from facespace.formats.images import check_size
 from facespace.geometry.align import from_complex, mean_shape, move, similarity
+from facespace.geometry.recognise import scheme_of
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.resample import corners, resample, resize, size_of
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.schemes import Scheme
 from facespace.morphing.masks import lay_over, polygon_mask
 
 ALIGNMENTS = ("procrustes", "eyes", "none")
@@ -41,7 +42,7 @@ def placement(
     """The transform from a photo of size `own` to a canvas that brings its face to `onto`, as `align` says."""
     check_choice("alignment", align, ALIGNMENTS)
     if align == "eyes":
-        scheme = scheme or scheme_for(len(points))
+        scheme = scheme or scheme_of(points)
         return similarity(scheme.eyes(points), scheme.eyes(onto))
     return similarity(points, onto) if align == "procrustes" else fitting(own, size)
 

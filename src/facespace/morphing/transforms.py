@@ -5,8 +5,9 @@ import numpy as np
 
 from facespace.formats.images import as_image
 from facespace.geometry.align import align, as_points
+from facespace.geometry.recognise import scheme_of
 from facespace.geometry.resample import size_of
-from facespace.geometry.schemes import Scheme, scheme_for
+from facespace.geometry.schemes import Scheme
 from facespace.geometry.warp import Warp
 from facespace.morphing import mouths
 from facespace.morphing.luminance import luma
@@ -58,7 +59,7 @@ def symmetrise(
     """
     image, points = as_image(image), as_points(points)
     colour = min(max(shape, 0), 1) if colour is None else colour
-    mirrored = (scheme or scheme_for(len(points))).flip(points, image.shape[1])
+    mirrored = (scheme or scheme_of(points)).flip(points, image.shape[1])
     morph = Morph(image, points, image[:, ::-1], mirrored, smooth=smooth, scheme=scheme)
     return morph.portrait(shape / 2, colour / 2)
 
@@ -76,7 +77,7 @@ class Transform:
     def __init__(self, source: Portrait, target: Portrait, smooth: bool = False, scheme: Scheme | None = None) -> None:
         as_points(target.points, source.points)
         self.source, self.target, self.smooth = source, target, smooth
-        self.scheme = scheme or scheme_for(len(source.points))
+        self.scheme = scheme or scheme_of(source.points)
 
     def apply(self, image: np.ndarray, points: np.ndarray, shape: float = 1.0, colour: float | None = None) -> Portrait:
         """The face moved by `shape` and `colour` times the difference. Colour follows shape unless it is given."""
