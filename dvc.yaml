@@ -1,49 +1,70 @@
-# Each command is given its paths here. `.code/` holds digests of the library code that a stage or a model uses.
+# Each command is given its paths here. `.code/` holds digests of the code that a stage, a data set or a model uses.
+# `plan` is computed from the settings: it lists the trainings, and what each of them reads.
 stages:
   digests:
-    desc: Check that params.yaml is current, and digest the library code. It always runs, and takes a moment.
+    desc: Check the settings, and digest the code. It always runs, and takes a moment.
     cmd: python pipelines/digests.py .code
     always_changed: true
-    outs: [.code]
+    outs:
+      - .code: {persist: true}
 
   fetch:
-    foreach: [imm, w300, fei, helen, celeba, orl, names, books, yunet]
+    foreach: ${datasets}
     do:
-      cmd: python pipelines/fetch.py data/raw/${item}
-      deps: [pipelines/fetch.py, .code/stage/fetch]
-      params: [profile.synthetic, "variant.${item}"]
-      outs: ["data/raw/${item}"]
+      cmd: python pipelines/fetch.py data/raw/${key}
+      deps: [pipelines/fetch.py, ".code/fetch/${key}", ".code/attempt/${key}"]
+      outs: ["data/raw/${key}"]
 
   prepare:
-    foreach: [imm, w300, helen]
+    foreach: ${plan.prepared}
     do:
       cmd: python pipelines/prepare.py data/raw/${item} data/prepared/${item}
-      deps: [pipelines/prepare.py, .code/stage/prepare, "data/raw/${item}"]
-      params: ["prepare.${item}"]
+      deps: [pipelines/prepare.py, .code/stage/prepare, ".code/dataset/${item}", "data/raw/${item}"]
+      params: ["datasets.${item}.prepare"]
       outs: ["data/prepared/${item}"]
 
   scenes:
     cmd: python pipelines/scenes.py data/raw/w300 data/raw/yunet data/prepared/scenes
     deps: [pipelines/scenes.py, .code/stage/scenes, data/raw/w300, data/raw/yunet]
-    params: [prepare.scenes]
+    params: [scenes]
     outs: [data/prepared/scenes]
 
+  mix:
+    foreach: ${plan.mixes}
+    do:
+      cmd: python pipelines/mix.py ${item.cache} ${item.note}
+      deps: [pipelines/mix.py, "${item.cache}"]
+      outs: ["${item.note}"]
+
   train:
-    foreach:
-      nose: {data: data/prepared/imm}
-      points58: {data: data/prepared/imm}
-      detector: {data: data/prepared/w300}
-      autoencoder: {data: data/prepared/helen}
-      finder: {data: data/prepared/scenes}
-      fast: {data: data/prepared/distilled}
-    do: &train
-      cmd: python pipelines/train.py models/${key} results/metrics/train_${key}.json results/plots/train_${key}.csv
-      deps: [pipelines/train.py, .code/stage/train, ".code/model/${key}", "${item.data}"]
+    foreach: ${plan.trainings}
+    do:
+      cmd: python pipelines/train.py weights/${key} results/metrics/train_${key}.json results/plots/train_${key}.csv
+      deps: [pipelines/train.py, .code/stage/train, ".code/model/${key}", "${item.data}", "${item.mixed}", "${item.start}"]
       params: ["${key}", seed, trainer]
-      outs: ["models/${key}"]
+      outs: ["weights/${key}"]
       metrics: ["results/metrics/train_${key}.json"]
       plots:
         - results/plots/train_${key}.csv: {x: epoch, y: train_loss}
+
+  export:
+    foreach: ${plan.exports}
+    do: &export
+      cmd: python pipelines/export.py weights/${key} ${item.model}
+      deps: [pipelines/export.py, .code/stage/export, "weights/${key}"]
+      outs: ["${item.model}"]
+
+  own:
+    foreach: ${plan.own}  # the export of your own landmarks' model, once `own_data` is set
+    do: *export
+
+  figures:
+    foreach: ${plan.trainings}
+    do:
+      cmd: python pipelines/figures.py weights/${key} results/training/${key}
+      deps: [pipelines/figures.py, .code/stage/figures, "weights/${key}"]
+      params: [upload_photos]
+      outs: ["results/training/${key}"]
 
   distil:
     cmd: >-
@@ -53,24 +74,6 @@ stages:
     params: [distil, seed]
     outs: [data/prepared/distilled]
 
-  tune:
-    foreach:
-      accurate: {data: data/prepared/distilled}
-    do:
-      <<: *train
-      deps: [pipelines/train.py, .code/stage/train, ".code/model/${key}", "${item.data}", models/detector/model.onnx]
-
-  own:
-    foreach: ${own_stages}  # one stage once `own_data` is set, and none before
-    do:
-      cmd: python pipelines/train.py models/own results/metrics/train_own.json results/plots/train_own.csv
-      deps: [pipelines/train.py, .code/stage/train, .code/model/own, .code/own_data]
-      params: [own, seed, trainer]
-      outs: [models/own]
-      metrics: [results/metrics/train_own.json]
-      plots:
-        - results/plots/train_own.csv: {x: epoch, y: train_loss}
-
   evaluate:
     foreach:
       nose: {data: imm}
@@ -78,15 +81,16 @@ stages:
       detector: {data: w300}
     do:
       cmd: >-
-        python pipelines/evaluate.py models/${key} data/raw/${item.data} data/prepared/${item.data}
-        results/${key} results/metrics/${key}.json results/plots/errors_${key}.csv
+        python pipelines/evaluate.py models/${key}/model.onnx weights/${key}/timing.json results/training/${key}
+        data/raw/${item.data} results/${key} results/metrics/${key}.json results/plots/errors_${key}.csv
       deps:
         - pipelines/evaluate.py
         - .code/stage/evaluate
-        - models/${key}
+        - models/${key}/model.onnx
+        - weights/${key}/timing.json
+        - results/training/${key}
         - data/raw/${item.data}
-        - data/prepared/${item.data}
-      params: ["prepare.${item.data}.validation"]
+      params: ["datasets.${item.data}.prepare.validation"]
       outs: ["results/${key}"]
       metrics: ["results/metrics/${key}.json"]
       plots:
@@ -94,34 +98,44 @@ stages:
 
   landmarks:
     cmd: >-
-      python pipelines/landmarks.py data/raw/w300 models/finder/model.onnx models/accurate/model.onnx
-      models/fast/model.onnx results/landmarks results/metrics/landmarks.json
+      python pipelines/landmarks.py data/raw/w300 data/raw/wflw
+      models/finder/model.onnx models/accurate/model.onnx models/fast/model.onnx
+      results/landmarks results/metrics/accurate.json results/metrics/fast.json results/metrics/finder.json
     deps:
       - pipelines/landmarks.py
       - .code/stage/landmarks
+      - .code/shipped
       - data/raw/w300
+      - data/raw/wflw
       - models/finder/model.onnx
       - models/accurate/model.onnx
       - models/fast/model.onnx
-    params: [landmarks, prepare.w300.validation]
+    params: [landmarks, datasets.w300.prepare.validation]
     outs: [results/landmarks]
-    metrics: [results/metrics/landmarks.json]
+    metrics: [results/metrics/accurate.json, results/metrics/fast.json, results/metrics/finder.json]
 
   morph:
     cmd: python pipelines/morph.py data/raw/imm results/morph
-    deps: [pipelines/morph.py, .code/stage/morph, data/raw/imm]
-    params: [morph]
+    deps: [pipelines/morph.py, .code/stage/morph, data/raw/imm, "${plan.studies.finder}", "${plan.studies.model}"]
+    params: [morph, studies]
     outs: [results/morph]
 
   detect_fei:
     cmd: python pipelines/detect_fei.py data/raw/fei data/prepared/fei68.npy
-    deps: [pipelines/detect_fei.py, .code/stage/detect_fei, data/raw/fei]
+    deps: [pipelines/detect_fei.py, .code/stage/detect_fei, data/raw/fei, "${plan.studies.finder}", "${plan.studies.model}"]
+    params: [studies]
     outs: [data/prepared/fei68.npy]
 
   smile:
     cmd: python pipelines/smile.py data/raw/fei data/prepared/fei68.npy results/smile results/metrics/smile.json
-    deps: [pipelines/smile.py, .code/stage/smile, data/raw/fei, data/prepared/fei68.npy]
-    params: [smile]
+    deps:
+      - pipelines/smile.py
+      - .code/stage/smile
+      - data/raw/fei
+      - data/prepared/fei68.npy
+      - ${plan.studies.finder}
+      - ${plan.studies.model}
+    params: [smile, studies]
     outs: [results/smile]
     metrics: [results/metrics/smile.json]
 
@@ -129,22 +143,38 @@ stages:
     cmd: >-
       python pipelines/eigenfaces.py data/raw/celeba data/raw/fei data/prepared/fei68.npy
       results/eigenfaces results/metrics/eigenfaces.json
-    deps: [pipelines/eigenfaces.py, .code/stage/eigenfaces, data/raw/celeba, data/raw/fei, data/prepared/fei68.npy]
-    params: [eigenfaces]
+    deps:
+      - pipelines/eigenfaces.py
+      - .code/stage/eigenfaces
+      - data/raw/celeba
+      - data/raw/fei
+      - data/prepared/fei68.npy
+      - ${plan.studies.finder}
+      - ${plan.studies.model}
+    params: [eigenfaces, studies]
     outs: [results/eigenfaces]
     metrics: [results/metrics/eigenfaces.json]
 
   shapes:
-    cmd: python pipelines/shapes.py models/autoencoder data/prepared/helen results/shapes results/metrics/shapes.json
-    deps: [pipelines/shapes.py, .code/stage/shapes, models/autoencoder, data/prepared/helen]
+    cmd: >-
+      python pipelines/shapes.py models/autoencoder/model.npz weights/autoencoder/metrics.json
+      results/training/autoencoder/curves.png data/prepared/helen results/shapes results/metrics/autoencoder.json
+    deps:
+      - pipelines/shapes.py
+      - .code/stage/shapes
+      - models/autoencoder/model.npz
+      - weights/autoencoder/metrics.json
+      - results/training/autoencoder
+      - data/prepared/helen
     params: [seed]
     outs: [results/shapes]
-    metrics: [results/metrics/shapes.json]
+    metrics: [results/metrics/autoencoder.json]
 
   chernoff:
     cmd: >-
-      python pipelines/chernoff.py models/autoencoder data/raw/books results/chernoff results/metrics/chernoff.json
-    deps: [pipelines/chernoff.py, .code/stage/chernoff, models/autoencoder, data/raw/books]
+      python pipelines/chernoff.py models/autoencoder/model.npz data/raw/books
+      results/chernoff results/metrics/chernoff.json
+    deps: [pipelines/chernoff.py, .code/stage/chernoff, models/autoencoder/model.npz, data/raw/books]
     params: [chernoff, seed]
     outs: [results/chernoff]
     metrics: [results/metrics/chernoff.json]

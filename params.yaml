@@ -1,26 +1,20 @@
 nose:
   dataset:
     cache: data/prepared/imm
-  augment:
-    geometry:
-      rotate: 12
-      scale: 0.15
-      shift: 0.1
-      squeeze: 0.04
-      wide: 0
-      flip: true
-    appearance:
-      colour: 0.4
-      blur: 0
-      occlude: 0
+  callbacks: {}
   start_from: null
+  mix: {}
   batch: 16
   bf16: false
-  optimizer:
-    lr: 0.006
-    weight_decay: 0.05
-    schedule: linear
-    muon_width: 256
+  loss:
+    _target_: facespace.training.losses.votes
+    distance: 18
+    across: 1.5
+    sigma: 0.8
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -32,7 +26,7 @@ nose:
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
-      _target_: facespace.training.networks.VoteHead
+      _target_: facespace.training.heads.VoteHead
       _partial_: true
       hidden: 96
     backbone:
@@ -47,17 +41,9 @@ nose:
       - 5
       - 5
       normalise: true
-  loss:
-    _target_: facespace.training.losses.votes
-    distance: 18
-    across: 1.5
-    sigma: 0.8
-  epochs: 30
-points58:
-  dataset:
-    cache: data/prepared/imm
   augment:
     geometry:
+      _target_: facespace.training.augment.Reframe
       rotate: 12
       scale: 0.15
       shift: 0.1
@@ -65,17 +51,33 @@ points58:
       wide: 0
       flip: true
     appearance:
+      _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0
       occlude: 0
-  start_from: null
-  batch: 16
-  bf16: false
   optimizer:
+    _target_: facespace.training.optimizer.AdamW
     lr: 0.006
     weight_decay: 0.05
-    schedule: linear
     muon_width: 256
+  epochs: 30
+points58:
+  dataset:
+    cache: data/prepared/imm
+  callbacks: {}
+  start_from: null
+  mix: {}
+  batch: 16
+  bf16: false
+  loss:
+    _target_: facespace.training.losses.votes
+    distance: 18
+    across: 1.5
+    sigma: 0.8
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -85,7 +87,7 @@ points58:
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
-      _target_: facespace.training.networks.VoteHead
+      _target_: facespace.training.heads.VoteHead
       _partial_: true
       hidden: 256
     backbone:
@@ -104,36 +106,43 @@ points58:
       - 3
       - 3
       normalise: true
+  augment:
+    geometry:
+      _target_: facespace.training.augment.Reframe
+      rotate: 12
+      scale: 0.15
+      shift: 0.1
+      squeeze: 0.04
+      wide: 0
+      flip: true
+    appearance:
+      _target_: facespace.training.augment.appearance
+      colour: 0.4
+      blur: 0
+      occlude: 0
+  optimizer:
+    _target_: facespace.training.optimizer.AdamW
+    lr: 0.006
+    weight_decay: 0.05
+    muon_width: 256
+  epochs: 20
+detector:
+  dataset:
+    cache: data/prepared/w300
+  callbacks: {}
+  start_from: null
+  mix: {}
+  batch: 32
+  bf16: true
   loss:
     _target_: facespace.training.losses.votes
     distance: 18
     across: 1.5
     sigma: 0.8
-  epochs: 20
-detector:
-  dataset:
-    cache: data/prepared/w300
-  augment:
-    geometry:
-      rotate: 13
-      scale: 0.11
-      shift: 0.05
-      squeeze: 0.05
-      wide: 0.2
-      flip: true
-    appearance:
-      colour: 0.4
-      blur: 0.2
-      occlude: 0.35
-    glasses: 0.05
-  start_from: null
-  batch: 32
-  bf16: true
-  optimizer:
-    lr: 0.0015
-    weight_decay: 0.05
-    schedule: linear
-    muon_width: 0
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -145,7 +154,7 @@ detector:
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
-      _target_: facespace.training.networks.VoteHead
+      _target_: facespace.training.heads.VoteHead
       _partial_: true
       hidden: null
     backbone:
@@ -154,23 +163,47 @@ detector:
       pretrained: false
       width: 96
       separable: false
-  loss:
-    _target_: facespace.training.losses.votes
-    distance: 18
-    across: 1.5
-    sigma: 0.8
+      freeze_stem: true
+  optimizer:
+    lr: 0.0015
+    _target_: facespace.training.optimizer.AdamW
+    weight_decay: 0.05
+    muon_width: 0
+  augment:
+    geometry:
+      _target_: facespace.training.augment.Reframe
+      rotate: 13
+      scale: 0.11
+      shift: 0.05
+      squeeze: 0.05
+      wide: 0.2
+      flip: true
+    appearance:
+      _target_: facespace.training.augment.appearance
+      colour: 0.4
+      blur: 0.2
+      occlude: 0.35
+    glasses: 0.05
   epochs: 24
 autoencoder:
+  callbacks: {}
   start_from: null
+  mix: {}
   batch: 128
   bf16: false
-  optimizer:
-    lr: 0.0001
-    weight_decay: 0.0
-    schedule: linear
-    muon_width: 0
   dataset:
     cache: data/prepared/helen
+  loss:
+    _target_: facespace.training.autoencoder.mean_squared
+  optimizer:
+    _target_: facespace.training.optimizer.AdamW
+    lr: 0.0001
+    weight_decay: 0.0
+    muon_width: 0
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   epochs: 40
   samples:
     _target_: facespace.training.autoencoder.Shapes
@@ -178,29 +211,36 @@ autoencoder:
     _target_: facespace.training.autoencoder.Autoencoder
     latent: 16
     spread: 0.25
-  loss:
-    _target_: facespace.training.autoencoder.mean_squared
 finder:
+  callbacks: {}
   start_from: null
+  mix: {}
   batch: 16
   bf16: false
-  optimizer:
-    lr: 0.004
-    weight_decay: 0.05
-    schedule: linear
-    muon_width: 256
   dataset:
     cache: data/prepared/scenes
   augment:
     geometry:
       rotate: 14
     appearance:
+      _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.15
       occlude: 0.3
+  loss:
+    _target_: facespace.training.finder.focal_and_region
+  optimizer:
+    _target_: facespace.training.optimizer.AdamW
+    lr: 0.004
+    weight_decay: 0.05
+    muon_width: 256
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   epochs: 8
   samples:
-    _target_: facespace.training.finder.Mosaics
+    _target_: facespace.training.mosaics.Mosaics
     size:
     - 96
     - 96
@@ -214,17 +254,25 @@ finder:
       pretrained: false
       width: 48
       separable: true
-  loss:
-    _target_: facespace.training.finder.focal_and_region
 accurate:
-  start_from: models/detector
+  callbacks: {}
+  start_from: weights/detector
+  mix:
+    wider:
+      cache: data/prepared/wider
+      share: 0.1
+      optional: true
   batch: 32
   bf16: true
-  optimizer:
-    lr: 0.0012
-    weight_decay: 0.1
-    schedule: linear
-    muon_width: 256
+  loss:
+    _target_: facespace.training.losses.votes
+    distance: 18
+    across: 1.5
+    sigma: 0.8
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -237,7 +285,7 @@ accurate:
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
-      _target_: facespace.training.networks.VoteHead
+      _target_: facespace.training.heads.VoteHead
       _partial_: true
       hidden: null
     backbone:
@@ -246,16 +294,18 @@ accurate:
       pretrained: false
       width: 96
       separable: false
+      freeze_stem: true
     int8: true
-  loss:
-    _target_: facespace.training.losses.votes
-    distance: 18
-    across: 1.5
-    sigma: 0.8
+  optimizer:
+    lr: 0.0012
+    _target_: facespace.training.optimizer.AdamW
+    weight_decay: 0.1
+    muon_width: 256
   dataset:
     cache: data/prepared/distilled
   augment:
     geometry:
+      _target_: facespace.training.augment.Reframe
       rotate: 13
       scale: 0.11
       shift: 0.05
@@ -263,6 +313,7 @@ accurate:
       wide: 0.2
       flip: true
     appearance:
+      _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.2
       occlude: 0.35
@@ -270,14 +321,24 @@ accurate:
     glasses: 0.05
   epochs: 3
 fast:
+  callbacks: {}
   start_from: null
+  mix:
+    wider:
+      cache: data/prepared/wider
+      share: 0.1
+      optional: true
   batch: 32
   bf16: false
-  optimizer:
-    lr: 0.006
-    weight_decay: 0.05
-    schedule: linear
-    muon_width: 256
+  loss:
+    _target_: facespace.training.losses.votes
+    distance: 18
+    across: 1.5
+    sigma: 0.8
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -290,7 +351,7 @@ fast:
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
-      _target_: facespace.training.networks.VoteHead
+      _target_: facespace.training.heads.VoteHead
       _partial_: true
       hidden: null
     int8: true
@@ -301,15 +362,11 @@ fast:
       width: 64
       separable: true
       last_blocks: 4
-  loss:
-    _target_: facespace.training.losses.votes
-    distance: 18
-    across: 1.5
-    sigma: 0.8
   dataset:
     cache: data/prepared/distilled
   augment:
     geometry:
+      _target_: facespace.training.augment.Reframe
       rotate: 13
       scale: 0.11
       shift: 0.05
@@ -317,20 +374,32 @@ fast:
       wide: 0.2
       flip: true
     appearance:
+      _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.2
       occlude: 0.35
     glasses: 0.05
+  optimizer:
+    _target_: facespace.training.optimizer.AdamW
+    lr: 0.006
+    weight_decay: 0.05
+    muon_width: 256
   epochs: 6
 own:
+  callbacks: {}
   start_from: accurate
+  mix: {}
   batch: 16
   bf16: true
-  optimizer:
-    lr: 0.001
-    weight_decay: 0.05
-    schedule: linear
-    muon_width: 256
+  loss:
+    _target_: facespace.training.losses.votes
+    distance: 18
+    across: 1.5
+    sigma: 0.8
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
     size:
@@ -342,7 +411,7 @@ own:
   network:
     _target_: facespace.training.networks.LandmarkNet
     head:
-      _target_: facespace.training.networks.VoteHead
+      _target_: facespace.training.heads.VoteHead
       _partial_: true
       hidden: null
     backbone:
@@ -351,12 +420,13 @@ own:
       pretrained: false
       width: 96
       separable: false
+      freeze_stem: true
     int8: true
-  loss:
-    _target_: facespace.training.losses.votes
-    distance: 18
-    across: 1.5
-    sigma: 0.8
+  optimizer:
+    lr: 0.003
+    _target_: facespace.training.optimizer.AdamW
+    weight_decay: 0.05
+    muon_width: 256
   dataset:
     _target_: facespace.datasets.own.prepare_own
     path: null
@@ -366,6 +436,7 @@ own:
     validation: 0.12
   augment:
     geometry:
+      _target_: facespace.training.augment.Reframe
       rotate: 13
       scale: 0.11
       shift: 0.05
@@ -373,6 +444,7 @@ own:
       wide: 0.2
       flip: true
     appearance:
+      _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.2
       occlude: 0.35
@@ -380,6 +452,7 @@ own:
   epochs: 70
 seed: 0
 own_data: null
+upload_photos: false
 profile:
   name: demo
   synthetic:
@@ -389,6 +462,9 @@ profile:
     helen: 500
     celeba: 130
     orl: 12
+    names: 36
+    london: 16
+    canada: 8
   pretrained: false
   epochs:
     nose: 30
@@ -409,37 +485,68 @@ profile:
   repeats: 1
 recipe:
   name: tuned
-  accurate_from: models/detector
+  accurate_from: weights/detector
 trainer:
   accelerator: auto
   devices: 1
   nodes: 1
   workers: null
   threads: null
-variant:
-  imm: auto
-  w300: auto
-  fei: auto
-  helen: auto
-  celeba: auto
-  orl: auto
-  names: auto
-  books: auto
-  yunet: auto
-prepare:
+datasets:
   imm:
-    validation: 0.125
-    width: 320
+    module: facespace.datasets.imm
+    prepare:
+      validation: 0.125
+      width: 320
   w300:
-    validation: 0.05
-    face: 176
-    context: 1.9
-  scenes:
-    validation: 0.05
-    face: 112
-    context: 3.4
+    module: facespace.datasets.w300
+    prepare:
+      validation: 0.05
+      face: 176
+      context: 1.9
   helen:
-    validation: 0.1
+    module: facespace.datasets.helen
+    prepare:
+      validation: 0.1
+  wider:
+    module: facespace.datasets.wider
+    prepare:
+      validation: 0.05
+      face: 144
+      context: 2.2
+  london:
+    module: facespace.datasets.london
+    prepare:
+      validation: 0.1
+      face: 448
+      context: 1.5
+  canada:
+    module: facespace.datasets.canada
+  wflw:
+    module: facespace.datasets.wflw
+  fei:
+    module: facespace.datasets.fei
+  celeba:
+    module: facespace.datasets.celeba
+  orl:
+    module: facespace.datasets.orl
+  names:
+    module: facespace.datasets.names
+  books:
+    module: facespace.datasets.books
+  yunet:
+    module: facespace.datasets.yunet
+variant:
+  w300: auto
+  celeba: auto
+  wider: auto
+  wflw: auto
+  london: auto
+  canada: auto
+scenes:
+  validation: 0.05
+  face: 112
+  context: 3.4
 distil:
   morphs_per_face: 1
   patchwork: 0.3
@@ -475,5 +582,97 @@ identify:
   - hair
   - eyebrow
   types: 5
-own_stages: []
-conf_digest: conf-36a83895add5bedd8c47
+studies:
+  model: accurate
+  finder: small
+plan:
+  prepared:
+  - imm
+  - w300
+  - helen
+  - wider
+  - london
+  mixes:
+    accurate-wider:
+      cache: data/prepared/wider
+      note: data/mixed/accurate/wider
+    fast-wider:
+      cache: data/prepared/wider
+      note: data/mixed/fast/wider
+  trainings:
+    nose:
+      data: data/prepared/imm
+      mixed: .code/model/nose
+      start: .code/model/nose
+      model: models/nose/model.onnx
+    points58:
+      data: data/prepared/imm
+      mixed: .code/model/points58
+      start: .code/model/points58
+      model: models/points58/model.onnx
+    detector:
+      data: data/prepared/w300
+      mixed: .code/model/detector
+      start: .code/model/detector
+      model: models/detector/model.onnx
+    autoencoder:
+      data: data/prepared/helen
+      mixed: .code/model/autoencoder
+      start: .code/model/autoencoder
+      model: models/autoencoder/model.npz
+    finder:
+      data: data/prepared/scenes
+      mixed: .code/model/finder
+      start: .code/model/finder
+      model: models/finder/model.onnx
+    accurate:
+      data: data/prepared/distilled
+      mixed: data/mixed/accurate
+      start: weights/detector/weights.safetensors
+      model: models/accurate/model.onnx
+    fast:
+      data: data/prepared/distilled
+      mixed: data/mixed/fast
+      start: .code/model/fast
+      model: models/fast/model.onnx
+  exports:
+    nose:
+      data: data/prepared/imm
+      mixed: .code/model/nose
+      start: .code/model/nose
+      model: models/nose/model.onnx
+    points58:
+      data: data/prepared/imm
+      mixed: .code/model/points58
+      start: .code/model/points58
+      model: models/points58/model.onnx
+    detector:
+      data: data/prepared/w300
+      mixed: .code/model/detector
+      start: .code/model/detector
+      model: models/detector/model.onnx
+    autoencoder:
+      data: data/prepared/helen
+      mixed: .code/model/autoencoder
+      start: .code/model/autoencoder
+      model: models/autoencoder/model.npz
+    finder:
+      data: data/prepared/scenes
+      mixed: .code/model/finder
+      start: .code/model/finder
+      model: models/finder/model.onnx
+    accurate:
+      data: data/prepared/distilled
+      mixed: data/mixed/accurate
+      start: weights/detector/weights.safetensors
+      model: models/accurate/model.onnx
+    fast:
+      data: data/prepared/distilled
+      mixed: data/mixed/fast
+      start: .code/model/fast
+      model: models/fast/model.onnx
+  own: {}
+  studies:
+    model: .code/shipped
+    finder: .code/shipped
+conf_digest: conf-2499f4a733fa1e30135e

@@ -11,15 +11,27 @@ defaults:
   - shared  # after the models, so that Hydra knows the recipe when it reads them
   - _self_
 
-# Each set's variant: `whole`, `reduced` (300-W and CelebA only), or `auto`, which is the whole set unless
-# FACESPACE_MIRROR holds only the reduced one.
-variant: {imm: auto, w300: auto, fei: auto, helen: auto, celeba: auto, orl: auto, names: auto, books: auto, yunet: auto}
+# A set is a module that defines DATASET. With `prepare`, it gets a cache to train on in data/prepared/NAME.
+datasets:
+  imm: {module: facespace.datasets.imm, prepare: {validation: 0.125, width: 320}}
+  w300: {module: facespace.datasets.w300, prepare: {validation: 0.05, face: 176, context: 1.9}}
+  helen: {module: facespace.datasets.helen, prepare: {validation: 0.1}}
+  wider: {module: facespace.datasets.wider, prepare: {validation: 0.05, face: 144, context: 2.2}}
+  london: {module: facespace.datasets.london, prepare: {validation: 0.1, face: 448, context: 1.5}}
+  canada: {module: facespace.datasets.canada}
+  wflw: {module: facespace.datasets.wflw}
+  fei: {module: facespace.datasets.fei}
+  celeba: {module: facespace.datasets.celeba}
+  orl: {module: facespace.datasets.orl}
+  names: {module: facespace.datasets.names}
+  books: {module: facespace.datasets.books}
+  yunet: {module: facespace.datasets.yunet}
 
-prepare:
-  imm: {validation: 0.125, width: 320}
-  w300: {validation: 0.05, face: 176, context: 1.9}
-  scenes: {validation: "${..w300.validation}", face: 112, context: 3.4}
-  helen: {validation: 0.1}
+# Which copy of a set to use: `whole`, `reduced`, or `auto`, which is the whole set unless FACESPACE_MIRROR holds only
+# the reduced one. A set that is not listed takes `auto`.
+variant: {w300: auto, celeba: auto, wider: auto, wflw: auto, london: auto, canada: auto}
+
+scenes: {validation: "${datasets.w300.prepare.validation}", face: 112, context: 3.4}
 
 distil: {morphs_per_face: "${profile.morphs_per_face}", patchwork: 0.3, smallest: 60, least_confidence: 0.8}
 
@@ -40,5 +52,10 @@ chernoff: {min_books: 20, min_drama_books: 10, sample: 24}
 
 identify: {people: 30, features: [eye, ear, nose, chin, lip, cheek, hair, eyebrow], types: 5}
 
-own_stages: ${listed:${own_data}}
+# The models that the studies find faces with. The demo's own know only drawings, so it uses the shipped ones.
+studies:
+  model: ${choose:${profile.synthetic},accurate,models/accurate/model.onnx}
+  finder: ${choose:${profile.synthetic},small,models/finder/model.onnx}
+
+plan: ${plan:}  # the stages that these settings call for
 conf_digest: ${conf_digest:}

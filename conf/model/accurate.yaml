@@ -4,11 +4,14 @@ defaults:
   - parts/resnet18@_here_
   - /dataset: distilled
   - /augment: wild
+  - /optimizer: muon
   - _self_
 
 start_from: ${recipe.accurate_from}
+mix:
+  wider: {cache: data/prepared/wider, share: 0.1, optional: true}
 batch: 32
-optimizer: {lr: 1.2e-3, weight_decay: 0.1, muon_width: 256}
+optimizer: {lr: 1.2e-3, weight_decay: 0.1}
 epochs: ${profile.epochs.accurate}
 samples:
   size: ["${profile.crop.accurate}", "${profile.crop.accurate}"]

@@ -2,5 +2,4 @@
 # ResNet18 for the 68 points of 300-W, on crops around the face.
 defaults:
   - /dataset: w300
-  - /augment: wild
   - /recipe@_here_: ${recipe}/detector

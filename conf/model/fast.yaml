@@ -4,11 +4,14 @@ defaults:
   - parts/landmarks@_here_
   - /dataset: distilled
   - /augment: wild
+  - /optimizer: muon
   - _self_
 
 epochs: ${profile.epochs.fast}
+mix:
+  wider: {cache: data/prepared/wider, share: 0.1, optional: true}
 batch: 32
-optimizer: {lr: 6.0e-3, muon_width: 256}
+optimizer: {lr: 6.0e-3}
 samples:
   size: ["${profile.crop.fast}", "${profile.crop.fast}"]
   framing: upright

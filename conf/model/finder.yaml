@@ -4,12 +4,15 @@ defaults:
   - parts/base@_here_
   - /dataset: scenes
   - /augment: scenes
+  - /loss: focal
+  - /optimizer: muon
+  - /scheduler: linear
   - _self_
 
 epochs: ${profile.epochs.finder}
-optimizer: {lr: 4.0e-3, muon_width: 256}
+optimizer: {lr: 4.0e-3}
 samples:
-  _target_: facespace.training.finder.Mosaics
+  _target_: facespace.training.mosaics.Mosaics
   size: ["${profile.crop.finder}", "${profile.crop.finder}"]
   background: 0.3
 network:
@@ -21,4 +24,3 @@ network:
     pretrained: ${profile.pretrained}
     width: 48
     separable: true
-loss: {_target_: facespace.training.finder.focal_and_region}

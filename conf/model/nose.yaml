@@ -2,7 +2,6 @@
 # The nose tip in a grey 80x60 IMM photo: 3 convolutions and 2 linear layers.
 defaults:
   - /dataset: imm
-  - /augment: studio
   - /recipe@_here_: ${recipe}/nose
   - _self_
 

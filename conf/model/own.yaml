@@ -4,10 +4,10 @@ defaults:
   - parts/resnet18@_here_
   - /dataset: own
   - /augment: wild
+  - /optimizer: muon
   - _self_
 
 start_from: accurate
-optimizer: {muon_width: 256}
 epochs: ${profile.epochs.own}
 samples: {size: [152, 152], margin: 1.15, background: 0}
 network: {int8: true, backbone: {pretrained: false}}

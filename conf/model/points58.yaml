@@ -2,7 +2,6 @@
 # The 58 IMM points in a whole grey photo: 5 convolutions and 2 linear layers.
 defaults:
   - /dataset: imm
-  - /augment: studio
   - /recipe@_here_: ${recipe}/points58
   - _self_
 

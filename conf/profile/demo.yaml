@@ -1,6 +1,7 @@
 # Synthetic faces and short trainings: nothing is downloaded.
 name: demo
-synthetic: {imm: 40, w300: 500, fei: 40, helen: 500, celeba: 130, orl: 12}  # people in each set
+# The people in each set. One that is not listed is left out.
+synthetic: {imm: 40, w300: 500, fei: 40, helen: 500, celeba: 130, orl: 12, names: 36, london: 16, canada: 8}
 pretrained: false
 epochs: {nose: 30, points58: 20, detector: 24, autoencoder: 40, finder: 8, accurate: 3, fast: 6, own: 70}
 crop: {detector: 64, accurate: 64, fast: 64, finder: 96}

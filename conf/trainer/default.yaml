@@ -1,3 +1,4 @@
+# Any other argument of Lightning's Trainer can be added, as in +trainer.gradient_clip_val=1.
 accelerator: auto  # a GPU when there is one
 devices: 1         # processes on each node
 nodes: 1

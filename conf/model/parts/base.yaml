@@ -1,5 +1,9 @@
 # What every training starts from.
-start_from: null  # an exported model, or `accurate` or `fast`
+defaults:
+  - /callbacks: none
+  - _self_
+
+start_from: null  # a training's folder, an exported model, an MLflow address, or `accurate` or `fast`
+mix: {}           # further sets by name, each a `dataset` with its `share` of the samples
 batch: 16
 bf16: false
-optimizer: {lr: 3.0e-3, weight_decay: 0.05, schedule: linear, muon_width: 0}

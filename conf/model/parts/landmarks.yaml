@@ -1,9 +1,12 @@
 # What every landmark network starts from.
-defaults: [base, _self_]
+defaults:
+  - base
+  - /loss: votes
+  - /scheduler: linear
+  - _self_
 
 samples:
   _target_: facespace.training.samples.Crops
 network:
   _target_: facespace.training.networks.LandmarkNet
-  head: {_target_: facespace.training.networks.VoteHead, _partial_: true, hidden: null}
-loss: {_target_: facespace.training.losses.votes, distance: 18, across: 1.5, sigma: 0.8}
+  head: {_target_: facespace.training.heads.VoteHead, _partial_: true, hidden: null}

@@ -15,3 +15,4 @@ network:
     pretrained: ${profile.pretrained}
     width: 96
     separable: false
+    freeze_stem: true

@@ -1,8 +1,8 @@
 defaults:
   - /model/parts/textbook@_here_
+  - /augment: none
   - _self_
 
-augment: {geometry: {rotate: 0, shift: 0, flip: false}, appearance: {colour: 0}}
 network:
   backbone:
     _target_: facespace.training.backbones.ConvStack

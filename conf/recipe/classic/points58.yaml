@@ -1,5 +1,6 @@
 defaults:
   - /model/parts/textbook@_here_
+  - /augment: textbook
   - _self_
 
 network:

@@ -1,5 +1,7 @@
 defaults:
   - /model/parts/resnet18@_here_
+  - /augment: wild
+  - /optimizer: adamw
   - _self_
 
 epochs: ${profile.epochs.detector}

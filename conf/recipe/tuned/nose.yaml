@@ -1,9 +1,11 @@
 defaults:
   - /model/parts/landmarks@_here_
+  - /augment: studio
+  - /optimizer: muon
   - _self_
 
 epochs: ${profile.epochs.nose}
-optimizer: {lr: 6.0e-3, muon_width: 256}
+optimizer: {lr: 6.0e-3}
 network:
   backbone:
     _target_: facespace.training.backbones.ConvStack

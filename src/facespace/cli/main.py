@@ -6,7 +6,20 @@ import warnings
 
 import typer
 
-from facespace.cli import chernoff, eigenfaces, identify, landmarks, morphing, pipeline, stimuli
+from facespace.cli import (
+    chernoff,
+    edit,
+    eigenfaces,
+    evaluate,
+    identify,
+    landmarks,
+    measure,
+    morphing,
+    pipeline,
+    shapes,
+    stimuli,
+)
+from facespace.cli.batch import end_cleanly_when_killed
 from facespace.errors import InputError
 
 app = typer.Typer(
@@ -19,11 +32,13 @@ app = typer.Typer(
 )
 for command in (
     landmarks.landmarks,
-    landmarks.evaluate,
+    edit.edit,
+    evaluate.evaluate,
     morphing.morph,
     morphing.average,
     stimuli.transform,
     stimuli.stimuli,
+    measure.measure,
     chernoff.chernoff,
     pipeline.init,
     pipeline.configure,
@@ -31,12 +46,14 @@ for command in (
     pipeline.ui,
 ):
     app.command()(command)
+app.add_typer(shapes.app, name="shapes")
 app.add_typer(eigenfaces.app, name="eigenfaces")
 app.add_typer(identify.app, name="identify")
 
 
 def main() -> None:
     """Run the command. A user's mistake ends it with a message and status 1."""
+    end_cleanly_when_killed()
     warnings.formatwarning = lambda message, *_, **__: f"warning: {message}\n"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name that the terminal cannot show is no reason to fail

@@ -1,21 +1,44 @@
 """More faces for the shipped models: unlabelled ones that a teacher labels, and morphs between labelled ones."""
 
 from collections.abc import Iterator
+from itertools import chain
+from pathlib import Path
 
 import cv2
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from facespace.datasets.cache import Cache
-from facespace.datasets.caching import Entry, cut_face
+from facespace.datasets.caching import Entry, cut_face, write_cache
 from facespace.geometry.align import align, move
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.warp import Warp
-from facespace.landmarks.evaluation import traits
 from facespace.landmarks.model import LandmarkModel
+from facespace.landmarks.traits import traits
 from facespace.parallel import in_parallel
 
 FACE, CONTEXT = 150, 1.7
+
+
+def distil(
+    faces_folder: Path,
+    scenes_folder: Path,
+    teacher: Path,
+    out: Path,
+    seed: int,
+    morphs_per_face: float,
+    patchwork: float,
+    smallest: float,
+    least_confidence: float,
+) -> None:
+    """Write the cache of `faces_folder` again, with `bystanders` and `morphs` added to its training faces."""
+    faces = Cache(faces_folder)
+    entries = chain(
+        (Entry(faces.image(row), faces.labels[row], split, faces.units[row]) for row, split in enumerate(faces.splits)),
+        bystanders(Cache(scenes_folder), LandmarkModel(teacher, 1), smallest, least_confidence),
+        morphs(faces, round(morphs_per_face * len(faces.rows("train"))), seed, patchwork),
+    )
+    write_cache(out, entries, faces.scheme, faces.source)
 
 
 def bystanders(scenes: Cache, teacher: LandmarkModel, smallest: float, least_confidence: float) -> Iterator[Entry]:

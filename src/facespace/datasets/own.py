@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import re
-from collections import Counter
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,17 +16,17 @@ from facespace.datasets.dataset import Sample, hold_out
 from facespace.errors import InputError, blame
 from facespace.formats.files import digest
 from facespace.formats.images import read_image
-from facespace.formats.labelled import Labelled, read_labelled
+from facespace.formats.labelled import Labelled, read_labels
 from facespace.geometry.align import move
 from facespace.geometry.regions import region_of, region_to_crop
-from facespace.geometry.schemes import Scheme, load_scheme, scheme_for
+from facespace.geometry.schemes import Scheme, load_scheme
 from facespace.landmarks.find import face_finder
-from facespace.landmarks.shipped import model_path
 from facespace.parallel import in_parallel
 from facespace.workspace.code import code_digest
 from facespace.workspace.root import scratch, workspace_root
 
 FACE, CONTEXT = 200, 1.9
+FARTHEST_OUTSIDE = 0.25  # of the picture's size; labellers do place points a little beyond its edge
 TEST_FOLDER = r"(?i)(^|/)test(set|ing)?/"
 
 
@@ -37,17 +37,22 @@ def prepare_own(path: str | None, scheme: str | None, group: str | None, test: s
     if path is None:
         raise InputError("say where your labelled photos are: own_data=PATH")
     source = workspace_root() / path
-    faces, faults = read_labelled(source)
-    counts = Counter(len(points) for _, points in faces).most_common(1)
-    layout = load_scheme(scheme, workspace_root()) if scheme else scheme_for(counts[0][0] if counts else 1)
+    read = read_labels(source)
+    for note in read.notes:
+        warnings.warn(note, stacklevel=1)
+    layout = load_scheme(scheme, workspace_root()) if scheme else read.scheme
     with blame("dataset.group or dataset.test", re.error):
         patterns = group and re.compile(group), re.compile(test or TEST_FOLDER)
-    samples, contents = _checked(faces, faults, layout, source if source.is_dir() else source.parent, *patterns)
+    folder = source if source.is_dir() else source.parent
+    samples, contents = _checked(read.faces, read.faults, layout, folder, *patterns)
     samples = hold_out(samples, validation, "val")
     if sum(sample.split == "train" for sample in samples) < 2 or layout.count < 3:
         raise InputError(
             f"{source}: training needs at least 3 points a face, and 3 photos or groups outside the test set"
         )
+    never = ~np.any([np.isfinite(sample.points[:, 0]) for sample in samples if sample.split == "train"], 0)
+    if never.any():
+        raise InputError(f"{source}: point {never.argmax()} is labelled in no training face, so it cannot be learned")
 
     labels = [(contents[s.photo], s.points.tolist(), s.split) for s in samples]
     content = hashlib.sha256(json.dumps([labels, layout.to_dict()]).encode()).hexdigest()
@@ -60,11 +65,11 @@ def prepare_own(path: str | None, scheme: str | None, group: str | None, test: s
     return out
 
 
-def inputs_digest(path: str, scheme: str | None, start_from: str | None) -> str:
-    """A digest of the photos, labels, scheme and starting model, which may all lie outside the workspace."""
-    faces, faults = read_labelled(source := workspace_root() / path)
+def inputs_digest(path: str, scheme: str | None) -> str:
+    """A digest of the photos, labels and scheme, which may all lie outside the workspace."""
+    read = read_labels(source := workspace_root() / path)
+    faces, faults = read.faces, read.faults
     files = {photo for photo, _ in faces} | {workspace_root() / str(scheme)}
-    files |= {model_path(start_from)} if start_from else set()
     listing = [(os.path.relpath(photo, source), points.tolist()) for photo, points in faces]
     labels = hashlib.sha256(repr(listing).encode()).hexdigest()
     return f"{digest(filter(Path.is_file, files))} {labels} {len(faults)}"
@@ -93,8 +98,8 @@ def _checked(
         if isinstance(result := seen[photo], InputError):
             continue
         contents[photo], size = result
-        outside = (np.maximum(-points, points - size) / size).max(1)
-        if outside.max() > 0.25:
+        outside = np.nan_to_num(np.maximum(-points, points - size) / size).max(1)
+        if outside.max() > FARTHEST_OUTSIDE:
             faults.append(f"{photo}: point {outside.argmax()} lies far outside the {size[0]}x{size[1]} picture")
         name = photo.relative_to(folder).as_posix() if photo.is_relative_to(folder) else photo.as_posix()
         match = group.search(name) if group else None
@@ -114,10 +119,10 @@ def _checked(
 def _start(samples: list[Sample]) -> list[list[float]] | None:
     """Where these points lie in the region of a found face, so that the trained model can take over from the finder."""
     finder, places = face_finder("fast"), []
-    training = [sample for sample in samples if sample.split == "train"]
+    training = [sample for sample in samples if sample.split == "train" and np.isfinite(sample.points).any()]
     for sample in training[:: max(1, len(training) // 40)]:
-        own = region_of(sample.points)
+        own = region_of(sample.points[np.isfinite(sample.points[:, 0])])
         regions = [finder.model.region(face.points) for face in finder.find(read_image(sample.photo))]
         if near := [region for region in regions if np.hypot(*(region - own)[:2]) < 0.6 * region[2]]:
             places.append(move(region_to_crop(near[0], (1, 1)), sample.points))
-    return np.median(places, 0).round(4).tolist() if places else None
+    return np.nanmedian(places, 0).round(4).tolist() if places and np.isfinite(places).any(0).all() else None

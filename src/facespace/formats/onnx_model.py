@@ -1,6 +1,9 @@
 """An exported network: an ONNX file whose metadata holds the same kind of header as a saved `.npz`."""
 
+import ctypes
 import json
+import os
+import weakref
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +11,22 @@ import numpy as np
 import onnxruntime
 
 from facespace.errors import InputError, blame
-from facespace.formats.saved import check_header
+from facespace.formats.saved import HEADER_KEY, check_header
 from facespace.parallel import WORKERS
 
-HEADER_KEY = "facespace"
 onnxruntime.disable_telemetry_events()  # for a program that imported ONNX Runtime before facespace
+
+_models: "weakref.WeakSet[OnnxModel]" = weakref.WeakSet()
+
+
+def _never_close_sessions() -> None:
+    """Closing a session waits for its threads, which a forked child lacks, so the child would hang at exit."""
+    for model in _models:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(model.session))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_never_close_sessions)
 
 
 class OnnxModel:
@@ -31,6 +45,7 @@ class OnnxModel:
             except Exception:  # ONNX Runtime's errors share no narrower base
                 raise InputError("not a model that facespace exported, or a damaged one") from None
             check_header(self.header, kind)
+        _models.add(self)
 
     def run(self, image: np.ndarray) -> list[np.ndarray]:
         """The network's outputs for one `uint8` image `(H, W, 3)`."""

@@ -13,6 +13,7 @@ from facespace.formats.files import staged
 
 VERSION = 1
 LATER_VERSIONS = {"a Chernoff mapping": 2}  # kinds whose format has moved on; their readers open the earlier ones
+HEADER_KEY = "facespace"  # of the same header, in an ONNX or safetensors file's metadata
 MAX_BYTES = 16 * 2**30
 
 

@@ -8,25 +8,38 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from facespace.errors import InputError
+from facespace.formats.face import Face
 from facespace.formats.images import as_image
-from facespace.formats.points import Face
-from facespace.geometry.align import invert, move
+from facespace.geometry.align import invert, move, similarity
+from facespace.geometry.correspondence import corresponding
 from facespace.geometry.regions import distinct, region_of, region_to_crop
 from facespace.landmarks.finder import Finder
 from facespace.landmarks.model import MIN_CONFIDENCE, LandmarkModel
 from facespace.landmarks.shipped import FINDER, model_path
 from facespace.landmarks.yunet import Yunet
 
-SMALLEST_FACE = 32  # pixels; in a large photo, a sixtieth of its longer side
+SMALLEST_FACE = 32  # pixels
+SMALLEST_SHARE = 1 / 60  # of a large photo's longer side
+LEAST_MIN_FACE = 12  # pixels; no finder sees a smaller face
+FAR_FACE = 36  # pixels; what a second search looks for in a large photo where the first found nothing
 SURE_SCORE = 0.7  # a proposal that the finder scores lower needs more confidence, by half the shortfall
 
 
+def smallest_face(image: np.ndarray) -> float:
+    """The smallest face that a search looks for by default, in pixels."""
+    return max(SMALLEST_FACE, SMALLEST_SHARE * max(image.shape))
+
+
 class FaceFinder:
-    """A finder and a landmark network, loaded once and safe to share between threads."""
+    """A `proposer` of regions and the landmark `model` that looks at each, loaded once and safe to share by threads."""
 
     def __init__(self, model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None):
         self.model = LandmarkModel(model_path(model), threads)
-        self.finder = Yunet() if detector == "yunet" else Finder(FINDER if detector == "small" else detector, threads)
+        self.finder: Finder | Yunet
+        if detector == "yunet":
+            self.finder = Yunet()
+        else:
+            self.finder = Finder(FINDER if detector == "small" else model_path(detector), threads)
         # A user's network has seen few faces and frames them its own way, so a shipped one confirms each find first.
         own = self.model.header["source"]["variant"] == "own" or self.model.scheme.name != "ibug68"
         self.scout = LandmarkModel(model_path("fast"), threads) if own else self.model
@@ -38,12 +51,12 @@ class FaceFinder:
             return [self._in_box(image, box) for box in _as_boxes(boxes)]
         if self.model.sees_whole:
             return [self.model.whole(image)]
-        if min_face is not None and not min_face >= 12:
-            raise InputError(f"the smallest face must be at least 12 pixels, not {min_face}")
-        smallest = min_face or max(SMALLEST_FACE, max(image.shape) / 60)
+        if min_face is not None and not min_face >= LEAST_MIN_FACE:
+            raise InputError(f"the smallest face must be at least {LEAST_MIN_FACE} pixels, not {min_face}")
+        smallest = min_face or smallest_face(image)
         faces = self._search(image, smallest)
-        if not faces and not min_face and smallest > 40:  # a large photo of people far away
-            faces = self._search(image, 36)
+        if not faces and not min_face and smallest > 1.1 * FAR_FACE:
+            faces = self._search(image, FAR_FACE)
         return faces
 
     def _search(self, image: np.ndarray, smallest: float) -> list[Face]:
@@ -52,17 +65,25 @@ class FaceFinder:
 
     def confirm(self, image: np.ndarray, regions: np.ndarray, least: ArrayLike = MIN_CONFIDENCE) -> list[Face]:
         """The distinct faces in proposed regions that reach their confidence `least`, largest first."""
-        located = [self.scout.locate(image, row[:4]) for row in regions]
-        faces = list(compress(located, np.greater_equal([face.confidence for face in located], least)))
-        faces.sort(key=lambda face: -face.confidence)
-        settled = np.array([self.scout.region(face.points) for face in faces]).reshape(-1, 4)
-        order = sorted(distinct(settled), key=lambda index: -settled[index, 2])
-        return [faces[i] if self.scout is self.model else self._own_scheme(image, settled[i]) for i in order]
+        seen = [self.scout.sight(image, row[:4]) for row in regions]
+        sure = list(compress(seen, np.greater_equal([sighting.confidence for sighting in seen], least)))
+        sure.sort(key=lambda sighting: -sighting.confidence)
+        settled = np.array([self.scout.region(sighting.points) for sighting in sure]).reshape(-1, 4)
+        kept = sorted(distinct(settled), key=lambda index: -settled[index, 2])
+        if self.scout is self.model:
+            return [self.model.refine(image, sure[index]) for index in kept]
+        return [self.model.locate(image, self._own_region(sure[index].points)) for index in kept]
 
-    def _own_scheme(self, image: np.ndarray, region: np.ndarray) -> Face:
-        if start := self.model.header["source"].get("start"):  # where its points usually lie in a face's region
-            region = self.model.region(move(invert(region_to_crop(region, (1, 1))), np.array(start)))
-        return self.model.locate(image, region)
+    def _own_region(self, scouted: np.ndarray) -> np.ndarray:
+        """Where the model's points should lie, on a face with the scout's points."""
+        region = self.scout.region(scouted)
+        if start := self.model.header["source"].get("start"):  # where they lay in its training faces' regions
+            return self.model.region(move(invert(region_to_crop(region, (1, 1))), np.array(start)))
+        own, scouts = corresponding(self.model.scheme, self.scout.scheme)
+        if len(own) < 2:
+            return region
+        upright = np.array(self.model.header["upright"])
+        return self.model.region(move(similarity(upright[own], scouted[scouts]), upright))
 
     def _in_box(self, image: np.ndarray, box: np.ndarray) -> Face:
         if self.model.sees_whole:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+from platformdirs import user_cache_path
 
 from facespace.geometry.resample import resize
 from facespace.workspace.download import obtain
@@ -19,9 +20,7 @@ class Yunet:
     """Has the same `regions` as the shipped finder. Without a `path`, the model is downloaded once and verified."""
 
     def __init__(self, path: Path | None = None) -> None:
-        import pooch
-
-        path = path or obtain(FILE, ADDRESS, pooch.os_cache("facespace"), SHA256)
+        path = path or obtain(FILE, ADDRESS, user_cache_path("facespace"), SHA256)
         cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
         self.network, self.lock = cv2.FaceDetectorYN.create(str(path), "", (320, 320)), threading.Lock()
 

@@ -1,1 +1,1 @@
-"""Networks, the Lightning module, augmentation, MLflow and export."""
+"""Samples, networks, losses, the Lightning module and MLflow. A training ends at float weights."""

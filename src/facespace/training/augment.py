@@ -7,17 +7,22 @@ from typing import Any
 import albumentations as A
 import cv2
 import numpy as np
+from albumentations.augmentations.dropout.transforms import BaseDropout
 
+from facespace.errors import InputError
 from facespace.geometry.align import chain, move
 from facespace.geometry.resample import network_input
 from facespace.geometry.schemes import Scheme
+from facespace.training.building import chosen, make
+
+WIDE_FACTOR = 2.5  # how much worse a finder's region frames a face than the network's own first pass does
 
 
 class Reframe(A.BasicTransform):
     """Crop by the sample's `view` matrix, with a random rotation, scale, shift, squeeze and flip.
 
     The stock transforms lose or multiply points at the border, and their flip does not swap left and right.
-    Each amount is the limit of a uniform draw; a share `wide` of the samples gets 2.5 times as much.
+    Each amount is the limit of a uniform draw; a share `wide` of the samples gets `WIDE_FACTOR` times as much.
     """
 
     def __init__(
@@ -37,7 +42,8 @@ class Reframe(A.BasicTransform):
 
     @property
     def targets(self) -> dict[str, Any]:
-        return {"image": self.apply, "points": self.apply_to_points, "view": lambda view, **_: view}
+        moved = {"points": self.apply_to_points, "shape": self.apply_to_points, "eyes": self.apply_to_eyes}
+        return moved | {"image": self.apply, "view": lambda view, **_: view}
 
     @property
     def targets_as_params(self) -> list[str]:
@@ -45,7 +51,7 @@ class Reframe(A.BasicTransform):
 
     def get_params_dependent_on_data(self, params: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
         random = self.random_generator
-        limits = self.limits * (2.5 if random.random() < self.wide else 1)
+        limits = self.limits * (WIDE_FACTOR if random.random() < self.wide else 1)
         angle, scale, x, y, squeeze, shear = random.uniform(-limits, limits)
         turn = np.array([[math.cos(angle), -math.sin(angle)], [math.sin(angle), math.cos(angle)]])
         linear = math.exp(scale) * turn @ [[1 + squeeze, shear], [shear, 1 - squeeze]]
@@ -60,6 +66,10 @@ class Reframe(A.BasicTransform):
     def apply_to_points(self, points: np.ndarray, matrix: np.ndarray, flipped: bool, **_: Any) -> np.ndarray:
         moved = move(matrix, points)
         return self.scheme.flip(moved, self.size[0]) if flipped else moved
+
+    def apply_to_eyes(self, eyes: np.ndarray, matrix: np.ndarray, flipped: bool, **_: Any) -> np.ndarray:
+        moved = move(matrix, eyes)
+        return moved[::-1] * (-1, 1) + (self.size[0] - 1, 0) if flipped else moved
 
 
 class Occlude(A.ImageOnlyTransform):
@@ -94,10 +104,10 @@ class Glasses(A.ImageOnlyTransform):
 
     @property
     def targets_as_params(self) -> list[str]:
-        return ["points"]
+        return ["shape"]
 
     def get_params_dependent_on_data(self, params: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
-        return {"eyes": self.scheme.eyes(data["points"])}
+        return {"eyes": self.scheme.eyes(data["shape"])}
 
     def apply(self, img: np.ndarray, eyes: np.ndarray, **_: Any) -> np.ndarray:
         random, worn, across = self.random_generator, img.copy(), eyes[1] - eyes[0]
@@ -139,6 +149,36 @@ def appearance(colour: float = 0, blur: float = 0, occlude: float = 0, sigma: fl
         A.GaussianBlur(sigma_limit=(0.5, sigma), p=blur / 2),
         A.Downscale(scale_range=(0.2, 0.6), interpolation_pair=linear, p=blur / 2),
     ]
+
+
+def augmentations(augment: dict[str, Any], size: tuple[int, int], scheme: Scheme) -> A.Compose:
+    """`geometry`, then `glasses`, then every other entry of `augment` in its order."""
+    entries = chosen(augment)
+    geometry = entries.pop("geometry", None)
+    first = make("augment.geometry", geometry, size=size, scheme=scheme) if geometry else Reframe(size, scheme)
+    if not isinstance(first, Reframe):
+        raise InputError("augment.geometry must be a `Reframe` or a subclass, which cuts the crop and moves its points")
+    glasses = Glasses(scheme, p=entries.pop("glasses", 0))
+    return A.Compose([first, glasses, *picture_transforms(entries)])
+
+
+def picture_transforms(entries: dict[str, Any]) -> list[A.BasicTransform]:
+    """The transforms that the entries of `augment` make, one or a list each. None may move what the picture shows."""
+    transforms = []
+    for name, spec in entries.items():
+        made = make(f"augment.{name}", spec)
+        for transform in made if isinstance(made, list) else [made]:
+            if not _keeps_places(transform):
+                advice = "it would leave the points behind; use augment.geometry, or an ImageOnlyTransform"
+                raise InputError(f"augment.{name}: {type(transform).__name__} may move the picture, and {advice}")
+            transforms.append(transform)
+    return transforms
+
+
+def _keeps_places(transform: Any) -> bool:
+    if isinstance(transform, A.BaseCompose):
+        return all(map(_keeps_places, transform.transforms))
+    return isinstance(transform, A.ImageOnlyTransform | BaseDropout)
 
 
 def drawing_from(random: np.random.Generator, transforms: A.Compose) -> A.Compose:

@@ -1,27 +1,25 @@
 """The landmark autoencoder: one sigmoid layer down, one linear layer back."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import torch
-from matplotlib.figure import Figure
 from torch import Tensor, nn
 
-from facespace.chernoff.space import ShapeSpace
 from facespace.geometry.pca import PCA
-from facespace.training.networks import Network, Tensors
-from facespace.training.samples import Item, Samples
+from facespace.training.heads import Tensors
+from facespace.training.networks import Network
+from facespace.training.samples import Item, Key, Samples
 
 
 class Shapes(Samples):
     """Aligned points, one face-width across, with no image."""
 
     def item(self, row: int, random: np.random.Generator | None) -> Item:
-        return {"shape": self.cache.labels[row].astype(np.float32).ravel()}
+        return {"shape": self.sets.labels[row].astype(np.float32).ravel()}
 
-    def __getitem__(self, key: tuple[int, int | None]) -> Item:
-        return self.item(key[0], None)  # making a generator would take longer than all the rest
+    def __getitem__(self, key: Key) -> Item:
+        return self.item(key[0], None) | {"row": key[0]}  # making a generator would take longer than all the rest
 
     def header(self) -> dict[str, Any]:
         return {"kind": "shapes"}
@@ -43,7 +41,7 @@ class Autoencoder(Network):
         self.encoder, self.decoder = nn.Linear(width, latent), nn.Linear(latent, width)
         self.register_buffer("mean", torch.zeros(width))
         self.register_buffer("axes", torch.zeros(latent, width))
-        pca = PCA.fit(samples.cache.labels[samples.cache.rows("train")].reshape(-1, width), latent)
+        pca = PCA.fit(samples.sets.labels[samples.sets.rows("train")].reshape(-1, width), latent)
         gain = spread / np.sqrt(pca.variances)[:, None]
         encoder, decoder = pca.components * gain, 4 * (pca.components / gain).T
         start = {"mean": pca.mean, "axes": pca.components, "encoder.weight": encoder, "decoder.weight": decoder}
@@ -57,19 +55,6 @@ class Autoencoder(Network):
         centred = batch["shape"] - self.mean
         by_pca = centred - centred @ self.axes.T @ self.axes
         return {"mse": (output["shape"] - batch["shape"]).square().mean(1), "pca_mse": by_pca.square().mean(1)}
-
-    def export(self, samples: Samples, header: dict[str, Any], folder: Path) -> Path:
-        mean, down, down_bias, up, up_bias = (
-            value.detach().double().contiguous().numpy()
-            for value in (self.mean, *self.encoder.parameters(), *self.decoder.parameters())
-        )
-        shapes = samples.cache.labels[samples.cache.rows("train")]
-        space = ShapeSpace.of(down, down_bias - down @ mean, up, up_bias + mean - up.sum(1) / 2, shapes)
-        space.save(folder / "model.npz", header["source"])
-        return folder / "model.npz"
-
-    def figures(self, samples: Samples) -> dict[str, Figure]:
-        return {}
 
 
 def mean_squared(output: Tensors, batch: Tensors) -> Tensor:

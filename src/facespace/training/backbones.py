@@ -1,4 +1,4 @@
-"""Feature extractors. Each maps images `(B, C, H, W)` to one map, and states its `width` and `stride`.
+"""Feature extractors. Each maps images `(B, C, H, W)` to one map, and states its `channels`, `width` and `stride`.
 
 timm and torchvision take seconds to import, so only the networks that use them do.
 """
@@ -7,8 +7,13 @@ import logging
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
+
+from facespace.errors import InputError
+
+FINEST_STRIDE = 8  # a head's votes place points within a cell, so a finer map would only cost time
 
 
 class ConvStack(nn.Sequential):
@@ -38,37 +43,79 @@ class ClassicResNet(nn.Sequential):
 class Pyramid(nn.Module):
     """A timm network with a top-down path that brings its deep features back to stride 8.
 
-    A MobileNetV4 keeps only `last_blocks` of its last stage, if that is given.
+    A network of the MobileNet family keeps only `last_blocks` of its last stage, if that is given. With `freeze_stem`,
+    a pretrained first convolution stays as it is: edge filters need no retraining, and their gradient is costly.
     """
 
-    def __init__(self, name: str, pretrained: bool, width: int, separable: bool, last_blocks: int | None = None):
-        import timm
-
+    def __init__(
+        self,
+        name: str,
+        pretrained: bool,
+        width: int,
+        separable: bool,
+        last_blocks: int | None = None,
+        freeze_stem: bool = False,
+    ) -> None:
         super().__init__()
-        logging.getLogger("timm").setLevel(logging.ERROR)  # it warns that the classifier's weights go unused
-        trunk: Any = timm.create_model(name, pretrained=pretrained, features_only=True, out_indices=(2, 3, 4))
-        self.trunk, self.channels, self.width, self.stride = trunk, 3, width, 8
+        self.name, self.channels, self.width = name, 3, width
+        self.trunk = trunk = _timm_features(name, pretrained)
+        self.stride = trunk.feature_info.reduction()[0]
+        if pretrained:
+            licence = trunk.pretrained_cfg.get("license", "not stated")
+            self.credit = f"Started from timm's {name} (licence: {licence}), which its own training data's terms bind."
         widths = trunk.feature_info.channels()
-        if name.startswith("mobilenetv4"):  # its last block only widens the features for a classifier
-            stages = trunk.blocks
-            stages[-2], stages[-1] = stages[-2][:last_blocks], nn.Identity()
-            widths[-1] = stages[-2][-1].pw_proj.conv.out_channels
-        if pretrained and name.startswith("resnet"):  # edge filters need no retraining, and their gradient is costly
-            for stem in (trunk.conv1, trunk.bn1):
-                stem.requires_grad_(False)
+        widths[-1] = _trim(trunk, last_blocks) or widths[-1]
+        if pretrained and freeze_stem:
+            for layer in [layer for layer in trunk.modules() if hasattr(layer, "weight")][:2]:  # with its normalisation
+                layer.requires_grad_(False)
         self.lateral = nn.ModuleList(_block(before, width, 1)[:-1] for before in widths)
-        self.smooth = nn.ModuleList(
-            nn.Sequential(_block(width, width, 3, width), _block(width, width, 1))
-            if separable
-            else _block(width, width, 3)
-            for _ in widths[1:]
-        )
+        self.smooth = nn.ModuleList(_smoothing(width, separable) for _ in widths[1:])
 
     def forward(self, images: Tensor) -> Tensor:
         *shallow, merged = (side(features) for side, features in zip(self.lateral, self.trunk(images), strict=True))
         for features, smooth in zip(reversed(shallow), self.smooth, strict=True):
             merged = smooth(features + F.interpolate(merged, features.shape[2:]))
         return merged
+
+
+def _timm_features(name: str, pretrained: bool) -> Any:
+    """The timm network `name`, giving each of its maps from `FINEST_STRIDE` on."""
+    import timm
+
+    logging.getLogger("timm").setLevel(logging.ERROR)  # it warns that the classifier's weights go unused
+    try:
+        with torch.device("meta"):  # only to ask what it offers
+            offered = timm.create_model(name, features_only=True).feature_info
+    except RuntimeError as error:
+        raise InputError(f"network.backbone.name: timm gives no feature maps for {name}: {error}") from None
+    deep = [index for index in offered.out_indices if offered.reduction(index) >= FINEST_STRIDE]
+    if not deep:
+        raise InputError(f"network.backbone.name: {name} has no feature map of stride {FINEST_STRIDE} or more")
+    try:
+        return timm.create_model(name, pretrained=pretrained, features_only=True, out_indices=tuple(deep))
+    except (OSError, RuntimeError) as error:
+        advice = "network.backbone.pretrained=false starts from random weights"
+        raise InputError(f"the weights of {name} cannot be had ({advice}): {error}") from None
+
+
+def _trim(trunk: Any, last_blocks: int | None) -> int | None:
+    """Drop a last stage that only widens the features for a classifier, and return their width without it."""
+    stages = getattr(trunk, "blocks", None)
+    last = stages[-1] if isinstance(stages, nn.Sequential) else None
+    if not (isinstance(last, nn.Sequential) and len(last) == 1 and type(last[0]).__name__ == "ConvBnAct"):
+        if last_blocks is not None:
+            raise InputError(
+                "network.backbone.last_blocks is for the MobileNet family; set it to null for this network"
+            )
+        return None
+    trunk.blocks[-2], trunk.blocks[-1] = trunk.blocks[-2][:last_blocks], nn.Identity()
+    return last[0].get_submodule("conv").in_channels
+
+
+def _smoothing(width: int, separable: bool) -> nn.Sequential:
+    if separable:
+        return nn.Sequential(_block(width, width, 3, groups=width), _block(width, width, 1))
+    return _block(width, width, 3)
 
 
 def _block(before: int, after: int, kernel: int, groups: int = 1) -> nn.Sequential:

@@ -1,112 +1,95 @@
 """The Lightning module that trains every network."""
 
-import math
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 import pytorch_lightning as pl
 import torch
 from torch import Tensor
-from torch.utils.data import DataLoader
 
-from facespace.errors import check_choice
-from facespace.training import hardware
-from facespace.training.networks import Network, Tensors
-from facespace.training.optimizer import Optimizer
-from facespace.training.samples import Key, Samples
+from facespace.training.building import make
+from facespace.training.heads import Tensors
+from facespace.training.networks import Network
+from facespace.training.schedules import scheduler_config
+
+Errors = dict[int, dict[str, float]]  # by row, so that a sample which two processes scored counts once
+EPOCH_SEEDS = 100_003  # between one seed's epochs and the next one's
 
 
 class Learner(pl.LightningModule):
-    """Trains `network` on `samples`. `history` gains a row an epoch, and `on_epoch` is told of each."""
+    """Logs `train_loss`, and each of the network's errors as `val_nme` and the like. `splits` names each row's."""
 
     def __init__(
-        self,
-        network: Network,
-        loss: Callable[[Tensors, Tensors], Tensor],
-        samples: Samples,
-        config: dict[str, Any],
-        on_epoch: Callable[[dict[str, float]], None],
+        self, network: Network, loss: Callable[[Tensors, Tensors], Tensor], splits: np.ndarray, config: dict[str, Any]
     ) -> None:
         super().__init__()
-        self.network, self.loss, self.samples, self.config, self.on_epoch = network, loss, samples, config, on_epoch
+        self.network, self.loss, self.splits, self.config = network, loss, splits, config
         self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-        self.history: list[dict[str, float]] = []
-        self.count = len(samples.epoch(0))
-
-    def _loader(self, keys: Sequence[Key], batch: int, workers: int = 0) -> DataLoader[Tensors]:
-        samples: Any = self.samples
-        own, pin = keys[self.global_rank :: self.trainer.world_size], self.device.type == "cuda"
-        return DataLoader(samples, batch, sampler=own, num_workers=workers, pin_memory=pin, generator=torch.Generator())
-
-    def _batches(self) -> tuple[int, int]:
-        """The size of a batch in one process, and the batches in an epoch."""
-        batch = max(1, min(self.config["batch"], self.count) // self.trainer.world_size)
-        return batch, self.count // (batch * self.trainer.world_size)
-
-    def train_dataloader(self) -> DataLoader[Tensors]:
-        batch, steps = self._batches()
-        keys = self.samples.epoch(self.current_epoch)[: batch * steps * self.trainer.world_size]
-        return self._loader(keys, batch, hardware.workers(self.config["trainer"], self.device))
+        self.errors: Errors = {}
 
     def configure_optimizers(self) -> Any:
-        settings, total = self.config["optimizer"], self._batches()[1] * self.config["epochs"]
-        check_choice("schedule", settings["schedule"], ["constant", "linear"])
-        bf16 = self.trainer.precision == "bf16-mixed"
-        optimizer = Optimizer(self.parameters(), settings["lr"], settings["weight_decay"], settings["muon_width"], bf16)
+        return self._optimizer(int(self.trainer.estimated_stepping_batches), self.trainer.precision == "bf16-mixed")
 
-        def rate(step: int) -> float:
-            """A short warm-up, then a straight line down to nothing."""
-            return (
-                1 if settings["schedule"] == "constant" else min((step + 1) / math.ceil(total / 25), 1 - step / total)
-            )
+    def check_optimizer(self) -> None:
+        """Refuse settings that the optimiser or the scheduler does not take, before a run is logged."""
+        self._optimizer(steps=100, bf16=False)
 
-        return [optimizer], [{"scheduler": torch.optim.lr_scheduler.LambdaLR(optimizer, rate), "interval": "step"}]
+    def _optimizer(self, steps: int, bf16: bool) -> dict[str, Any]:
+        optimizer = make("optimizer", self.config["optimizer"], list(self.parameters()), bf16=bf16)
+        scheduler = scheduler_config(self.config["scheduler"], optimizer, steps, self.config["epochs"])
+        return {"optimizer": optimizer, "lr_scheduler": scheduler}
 
     def on_train_epoch_start(self) -> None:
-        torch.manual_seed(self.config["seed"] * 100_003 + self.current_epoch)  # a resumed epoch draws the same
-        self.losses: list[Tensor] = []
-        self.started = time.perf_counter()
+        torch.manual_seed(self.config["seed"] * EPOCH_SEEDS + self.current_epoch)  # a resumed epoch draws the same
 
     def training_step(self, batch: Tensors) -> Tensor:
         loss = self.loss(self.network(batch[self.network.reads]), batch)
-        self.losses.append(loss.detach())
+        self.log("train_loss", loss, on_step=False, on_epoch=True, batch_size=len(batch["row"]), sync_dist=True)
         return loss
 
-    def on_train_epoch_end(self) -> None:
-        loss = float(self.trainer.strategy.reduce(torch.stack(self.losses).mean()))
-        if not math.isfinite(loss):
-            raise FloatingPointError(f"the loss is {loss} in epoch {self.current_epoch + 1}; lower optimizer.lr")
-        seconds, seen = time.perf_counter() - self.started, math.prod(self._batches()) * self.trainer.world_size
-        row = {"epoch": self.current_epoch + 1, "train_loss": loss} | self.score("val")
-        self.history.append(row | {"seconds": seconds, "samples_per_second": seen / seconds})
-        if self.trainer.is_global_zero:
-            self.on_epoch(self.history[-1])
+    def validation_step(self, batch: Tensors) -> None:
+        self.errors |= self.measure(batch)
+
+    def on_validation_epoch_end(self) -> None:
+        self.log_dict(self.means(self.errors))
+        self.errors = {}
+
+    def measure(self, batch: Tensors) -> Errors:
+        """Each sample's errors, in full precision."""
+        with torch.autocast(self.device.type, enabled=False):
+            measured = self.network.measure(self.network(batch[self.network.reads]), batch)
+        table = torch.stack(list(measured.values()), 1).tolist()
+        return {
+            row: dict(zip(measured, values, strict=True))
+            for row, values in zip(batch["row"].tolist(), table, strict=True)
+        }
+
+    def means(self, errors: Errors) -> dict[str, float]:
+        """The mean of each error over all processes' samples, and their count, under each split's name."""
+        if torch.distributed.is_initialized():
+            shares: list[Any] = [None] * torch.distributed.get_world_size()
+            torch.distributed.all_gather_object(shares, errors)
+            errors = {row: values for share in shares for row, values in share.items()}
+        by_split: dict[str, list[dict[str, float]]] = {}
+        for row in sorted(errors):
+            by_split.setdefault(self.splits[row], []).append(errors[row])
+        means = {}
+        for split, samples in by_split.items():
+            means |= {f"{split}_{name}": float(np.mean([each[name] for each in samples])) for name in samples[0]}
+            means[f"{split}_samples"] = len(samples)
+        return means
 
     @torch.no_grad()
-    def score(self, split: str) -> dict[str, float]:
-        """Mean errors over a split. Each process takes its own share, unpadded, so every sample counts once."""
+    def score(self, batches: Iterable[Tensors]) -> dict[str, float]:
+        """`means` over batches, outside Lightning's loops, where callbacks may swap the weights."""
         self.network.eval()
-        for buffer in self.network.buffers():  # each process has its own batch-norm statistics; the first's are saved
-            if self.trainer.world_size > 1:
+        if torch.distributed.is_initialized():
+            for (
+                buffer
+            ) in self.network.buffers():  # each process has its own batch-norm statistics; the first's are kept
                 torch.distributed.broadcast(buffer, 0)
-        errors: list[dict[str, list[float]]] = []
-        for batch in self._loader([(row, None) for row in self.samples.cache.rows(split).tolist()], 32):
-            batch = {name: value.to(self.device) for name, value in batch.items()}
-            measured = self.network.measure(self.network(batch[self.network.reads]), batch)
-            errors.append({name: values.tolist() for name, values in measured.items()})
-        self.network.train()
-        if self.trainer.world_size > 1:
-            shares: list[Any] = [None] * self.trainer.world_size
-            torch.distributed.all_gather_object(shares, errors)
-            errors = [part for share in shares for part in share]
-        joined = {name: np.concatenate([part[name] for part in errors]) for name in errors[0]}
-        means = {f"{split}_{name}": float(values.mean()) for name, values in joined.items()}
-        return means | {f"{split}_samples": len(next(iter(joined.values())))}
-
-    def on_save_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        checkpoint["history"] = self.history
-
-    def on_load_checkpoint(self, checkpoint: dict[str, Any]) -> None:
-        self.history = checkpoint["history"]
+        errors: Errors = {}
+        for batch in batches:
+            errors |= self.measure({name: value.to(self.device) for name, value in batch.items()})
+        return self.means(errors)

@@ -1,148 +1,139 @@
-"""One training, from config to an exported model. Pipeline stages and sweeps both call `train`."""
+"""One training, from settings to float weights. Pipeline stages and sweeps both call `train`."""
 
-import hashlib
 import json
-import logging
-import os
 import shutil
 import sys
-import warnings
-from collections.abc import Mapping
-from contextlib import suppress
-from itertools import count
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import pytorch_lightning as pl
-import torch.utils.deterministic
-from filelock import BaseFileLock, FileLock, Timeout
-from hydra.utils import instantiate
 
-from facespace.datasets.cache import Cache
-from facespace.formats.files import digest, files_in, staged
-from facespace.landmarks.shipped import model_path
+from facespace.formats.files import digest, files_in, read_json, staged, write_json
 from facespace.training import hardware
-from facespace.training.export import start_from
+from facespace.training.assembly import build, build_loss, reopen
+from facespace.training.callbacks import Row
+from facespace.training.feeding import Feed
+from facespace.training.fitting import Fit
+from facespace.training.folder import RUN_FILE, WEIGHTS, weights_file
 from facespace.training.module import Learner
-from facespace.training.networks import Network
-from facespace.training.results import write_results
-from facespace.training.samples import Samples
+from facespace.training.outputs import header_of, write_curves, write_shown
+from facespace.training.resuming import RUN_NOTE, claimed
+from facespace.training.sets import Sets, open_sets
+from facespace.training.starting import start_from
+from facespace.training.store import refuse_sqlite_on_a_cluster
 from facespace.training.tracking import Run
-from facespace.workspace.code import code_digest, targets_in
-from facespace.workspace.root import scratch
+from facespace.training.weights import save_weights
+from facespace.workspace.checks import check_training
+from facespace.workspace.code import code_digest, names_in
+from facespace.workspace.root import use_workspace_modules
+
+Metrics = dict[str, float]
+SLOW_EPOCH = 5  # seconds; of quicker epochs, only one in ten is shown
 
 
-class EveryEpoch(pl.callbacks.Checkpoint):
-    """Replaces one checkpoint after each epoch, by a rename, so that a kill at any moment leaves a whole one."""
-
-    def __init__(self, path: Path) -> None:
-        self.path = path
-
-    def on_train_epoch_end(self, trainer: pl.Trainer, pl_module: pl.LightningModule) -> None:
-        trainer.save_checkpoint(self.path.with_suffix(".partial"), weights_only=False)
-        if trainer.is_global_zero:
-            self.path.with_suffix(".partial").replace(self.path)
-
-
-def train(config: dict[str, Any], out: Path, name: str, tags: Mapping[str, str] | None = None) -> dict[str, float]:
+def train(config: dict[str, Any], out: Path, name: str, tags: Mapping[str, str], test: bool = True) -> Metrics:
     """Train as `config` says, log one MLflow run called `name`, fill `out`, and return the final metrics.
 
     An interrupted training with the same name, settings, data and code goes on from its last epoch.
     """
-    dataset = config["dataset"]  # a stage's cache, or a `_target_` that makes one
-    cache = instantiate(dataset) if "_target_" in dataset else dataset["cache"]
-    return hardware.on_every_device(config["trainer"], _train, config, Cache(cache), out, name, dict(tags or {}))
+    use_workspace_modules()
+    check_training(config)
+    refuse_sqlite_on_a_cluster(config["trainer"]["nodes"])
+    sets = open_sets(config)
+    for missing in sets.left_out:
+        print(f"{name}: {missing} is missing, so it is left out.", file=sys.stderr)
+    return hardware.on_every_device(config["trainer"], _train, config, sets, out, name, dict(tags), test)
 
 
-def build(config: dict[str, Any], cache: Cache) -> tuple[Samples, Network]:
-    """The samples and the untrained network that `config` describes."""
-    make_samples, make_network = (
-        instantiate(config[key], _convert_="all", _partial_=True) for key in ("samples", "network")
-    )
-    samples = make_samples(cache, config["seed"], config.get("augment"))
-    return samples, make_network(samples)
-
-
-def _claim(identity: str) -> tuple[Path, BaseFileLock]:
-    """The checkpoint folder of a training, locked. An identical one that is running at the same time gets its own."""
-    name = hashlib.sha256(identity.encode()).hexdigest()[:20]
-    scratch("checkpoints").mkdir(parents=True, exist_ok=True)
-    for twin in count():
-        lock = FileLock(scratch("checkpoints") / f"{name}-{twin}-rank{os.environ.get('RANK', 0)}.lock")
-        with suppress(Timeout):
-            lock.acquire(blocking=False)
-            break
-    return scratch("checkpoints") / f"{name}-{twin}", lock
-
-
-def _train(config: dict[str, Any], cache: Cache, out: Path, name: str, tags: dict[str, str]) -> dict[str, float]:
-    start = model_path(config["start_from"]) if config["start_from"] else None
-    inputs = {
-        "data_digest": digest(files_in(cache.folder)),
-        "code_digest": code_digest([__name__, *targets_in(config)]),
-        "start_digest": digest([start]) if start else "none",
+def input_digests(config: dict[str, Any], sets: Sets) -> dict[str, str]:
+    """What decides a training's result, besides its settings."""
+    return {
+        "data_digest": digest(path for cache in sets.caches for path in files_in(cache.folder)),
+        "code_digest": code_digest([f"{__name__}.train", *names_in(config)]),
+        "start_digest": digest([weights_file(config["start_from"])]) if config["start_from"] else "none",
     }
-    state, lock = _claim(json.dumps([config, inputs, name, tags.get("sweep")], sort_keys=True))
-    run = None
-    if hardware.is_first_process():
-        state.mkdir(parents=True, exist_ok=True)
-        note = state / "run"
-        run = Run(name, tags | inputs | {"data": cache.source["variant"]}, note.read_text() if note.exists() else None)
-        note.write_text(run.id)
-        run.log_params(config)
 
-    def on_epoch(row: dict[str, float]) -> None:
-        assert run is not None
-        run.log_metrics({key: value for key, value in row.items() if key != "epoch"}, int(row["epoch"]))
-        if row["seconds"] > 5 or row["epoch"] % max(1, config["epochs"] // 10) == 0:
-            figures = "  ".join(f"{key} {value:.4g}" for key, value in row.items() if key != "epoch")
-            print(f"{name}: epoch {row['epoch']}/{config['epochs']}  {figures}", file=sys.stderr, flush=True)
 
-    try:
-        hardware.keep_freed_memory()
-        hardware.share_cores(config["trainer"])
-        pl.seed_everything(config["seed"], verbose=False)
-        samples, network = build(config, cache)
-        if start:
-            start_from(network, start)
-        learner = Learner(network, instantiate(config["loss"], _partial_=True), samples, config, on_epoch)
-        metrics = _fit(learner, config, state / "last.ckpt")
-        if run:
-            with staged(out) as draft:
-                write_results(learner, metrics, draft, run)
-            run.end("FINISHED")
-            shutil.rmtree(state)
-    except BaseException as error:
-        if run:
-            run.end("FAILED" if isinstance(error, Exception) else "KILLED")
-        raise
-    finally:
-        lock.release()
+def _train(config: dict[str, Any], sets: Sets, out: Path, name: str, tags: dict[str, str], test: bool) -> Metrics:
+    hardware.keep_freed_memory()
+    hardware.share_cores(config["trainer"])
+    pl.seed_everything(config["seed"], verbose=False)
+    samples, network = build(config, sets)
+    started_from = start_from(network, samples, weights_file(config["start_from"])) if config["start_from"] else None
+    learner = Learner(network, build_loss(config["loss"]), sets.splits, config)
+    learner.check_optimizer()
+    feed = Feed(samples, config["batch"], config["trainer"])
+
+    inputs = input_digests(config, sets)
+    with claimed("checkpoints", json.dumps([config, inputs, name, tags.get("sweep")], sort_keys=True)) as state:
+        fit = Fit(config, state)
+        facts = {"data": sets.main.source["variant"], "precision": fit.trainer.precision}
+        facts |= {f"data_{other}": variant for other, variant in sets.record().get("mixed", {}).items()}
+        with _tracked(state, name, tags | inputs | facts, config) as run:
+            if run:
+                fit.history.on_epoch = lambda row: _report(row, run, name, config["epochs"])
+            fit.run(learner, feed)
+            metrics = learner.score(feed.scoring("val")) | (_test_scores(learner, feed) if test else {})
+            if run:
+                with staged(out) as draft:
+                    draft.mkdir()
+                    save_weights(draft / WEIGHTS, network, header_of(samples, network, started_from))
+                    write_json(draft / RUN_FILE, {"id": run.id, "model": tags["model"], "inputs": inputs})
+                    _write_results(draft, config, metrics, fit, run)
+                    write_shown(draft, samples, network)
     return metrics
 
 
-def _fit(learner: Learner, config: dict[str, Any], checkpoint: Path) -> dict[str, float]:
-    for chatty in ("pytorch_lightning", "lightning_fabric"):
-        logging.getLogger(chatty).setLevel(logging.ERROR)
-    warnings.filterwarnings("ignore", module="pytorch_lightning")
-    settings = config["trainer"]
-    trainer = pl.Trainer(
-        accelerator=settings["accelerator"],
-        devices=settings["devices"],
-        num_nodes=settings["nodes"],
-        strategy="ddp" if settings["devices"] * settings["nodes"] > 1 else "auto",
-        precision=hardware.precision(settings, config["bf16"]),
-        max_epochs=config["epochs"],
-        callbacks=[EveryEpoch(checkpoint)],
-        deterministic="warn",
-        logger=False,
-        enable_progress_bar=False,
-        enable_model_summary=False,
-        use_distributed_sampler=False,
-        reload_dataloaders_every_n_epochs=1,
-    )
-    # A debugging aid that `deterministic` turns on, and that slows every allocation.
-    torch.utils.deterministic.fill_uninitialized_memory = False  # type: ignore[attr-defined]
-    trainer.fit(learner, ckpt_path=checkpoint if checkpoint.exists() else None)
-    learner.to(trainer.strategy.root_device)  # Lightning has moved it back to the CPU
-    return learner.score("val") | (learner.score("test") if len(learner.samples.cache.rows("test")) else {})
+@contextmanager
+def _tracked(state: Path, name: str, tags: dict[str, str], config: dict[str, Any]) -> Iterator[Run | None]:
+    """The training's MLflow run, in the process that logs. It ends as the block does."""
+    if not hardware.is_first_process():
+        yield None
+        return
+    note = state / RUN_NOTE
+    run = Run.start(name, tags, note.read_text() if note.exists() else None)
+    note.write_text(run.id)
+    try:
+        run.log_params(config)
+        yield run
+    except BaseException as error:
+        run.end("FAILED" if isinstance(error, Exception) else "KILLED")
+        raise
+    run.end("FINISHED")
+
+
+def _report(row: Row, run: Run, name: str, epochs: int) -> None:
+    figures = {key: value for key, value in row.items() if key != "epoch" and not key.endswith("_samples")}
+    run.log_metrics(figures, int(row["epoch"]))
+    if row["seconds"] > SLOW_EPOCH or row["epoch"] % max(1, epochs // 10) == 0:
+        shown = "  ".join(f"{key} {value:.4g}" for key, value in figures.items())
+        print(f"{name}: epoch {row['epoch']}/{epochs}  {shown}", file=sys.stderr, flush=True)
+
+
+def _test_scores(learner: Learner, feed: Feed) -> Metrics:
+    scores = learner.score(feed.scoring("test"))
+    return {feed.samples.test_name + key.removeprefix("test"): value for key, value in scores.items()}
+
+
+def _write_results(folder: Path, config: dict[str, Any], metrics: Metrics, fit: Fit, run: Run) -> None:
+    write_json(folder / "config.json", config)
+    write_json(folder / "metrics.json", metrics)
+    timing = write_curves(folder, fit.history.rows)
+    run.log_metrics(metrics | timing, len(fit.history.rows))
+    run.log_files(sorted(folder.iterdir()))
+    if fit.kept_checkpoints.exists():
+        shutil.move(fit.kept_checkpoints, folder)
+
+
+def add_test_scores(folder: Path) -> Metrics:
+    """Score a training that ran without its test set, record that in its folder and run, and return all its metrics."""
+    config, samples, network, _ = reopen(folder)
+    feed = Feed(samples, config["batch"], config["trainer"])
+    scores = _test_scores(Learner(network, build_loss(config["loss"]), samples.sets.splits, config), feed)
+    metrics = read_json(folder / "metrics.json") | scores
+    write_json(folder / "metrics.json", metrics)
+    if run := Run.of_training(folder):
+        run.log_metrics(scores)
+    return metrics

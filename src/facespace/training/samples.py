@@ -6,31 +6,52 @@ from typing import Any
 import albumentations as A
 import numpy as np
 
-from facespace.datasets.cache import Cache
-from facespace.errors import check_choice
+from facespace.errors import InputError, check_choice
 from facespace.geometry.align import scaling
+from facespace.geometry.correspondence import HUB
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.resample import size_of
-from facespace.geometry.schemes import scheme_for
+from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import face_scale
-from facespace.training.augment import Glasses, Reframe, appearance, drawing_from
+from facespace.training.augment import Reframe, augmentations, drawing_from
+from facespace.training.sets import EYES, Sets
 
 Item = dict[str, Any]
 Key = tuple[int, int | None]  # a row, and the number of its augmented draw or None for the plain one
 
 
 class Samples:
-    """The splits of a cache, as a training sees them."""
+    """The splits of a training's sets, as it sees them."""
 
-    def __init__(self, cache: Cache, seed: int, augment: Any = None, repeats: int = 1) -> None:
-        self.cache, self.seed, self.points, self.repeats = cache, seed, cache.scheme.count, repeats
+    test_name = "test"  # what the test scores' names start with
+
+    def __init__(self, sets: Sets, seed: int, repeats: int = 1) -> None:
+        self.sets, self.seed, self.repeats = sets, seed, repeats
+        self.points = sets.scheme.count
 
     def epoch(self, number: int) -> list[Key]:
-        """An epoch's samples, shuffled: each training entry `repeats` times and each morph once, all drawn anew."""
-        draws, rows = range(number * self.repeats, (number + 1) * self.repeats), self.cache.rows("train").tolist()
-        keys: list[Key] = [(row, draw) for draw in draws for row in rows]
-        keys += [(row, number) for row in self.cache.rows("morph").tolist()]
+        """An epoch's samples, shuffled and all drawn anew.
+
+        It holds each training entry `repeats` times, each morph once, and each mixed set's share.
+        """
+        draws = range(number * self.repeats, (number + 1) * self.repeats)
+        keys: list[Key] = [(row, draw) for draw in draws for row in self.sets.rows("train").tolist()]
+        keys += [(row, number) for row in self.sets.rows("morph").tolist()]
+        total = len(keys) / (1 - sum(other.share for other in self.sets.mixed.values()))
+        for name, other in self.sets.mixed.items():
+            keys += self._in_turn(self.sets.rows(f"train_{name}"), max(1, round(other.share * total)), number)
         return [keys[index] for index in np.random.default_rng([self.seed, number]).permutation(len(keys))]
+
+    def _in_turn(self, rows: np.ndarray, count: int, epoch: int) -> list[Key]:
+        """The next `count` of `rows`, going round and round them in one shuffled order."""
+        order = np.random.default_rng(self.seed).permutation(rows).tolist()
+        places = range(epoch * count, (epoch + 1) * count)
+        return [(order[place % len(order)], place // len(order)) for place in places]
+
+    def drawn(self, count: int) -> list[Item]:
+        """`count` augmented training samples, the same ones each time."""
+        rows = np.random.default_rng(0).choice(self.sets.rows("train"), count)
+        return [self[row, draw] for draw, row in enumerate(rows)]
 
     def item(self, row: int, random: np.random.Generator | None) -> Item:
         """A network's inputs and targets for one entry, augmented when a generator is given."""
@@ -46,15 +67,21 @@ class Samples:
 
     def __getitem__(self, key: Key) -> Item:
         row, draw = key
-        return self.item(row, None if draw is None else np.random.default_rng([self.seed, draw, row]))
+        return self.item(row, None if draw is None else np.random.default_rng([self.seed, draw, row])) | {"row": row}
 
 
 class Crops(Samples):
-    """Images with their points. `framing` is the `whole` picture, the points' `box`, or that box turned `upright`."""
+    """Images with their points. `framing` is the `whole` picture, the points' `box`, or that box turned `upright`.
+
+    An item holds the `image` `(H, W, 3)`, its `points` `(N, 2)` with NaN for the unlabelled ones, the `normals` of
+    their lines, the `scale` that normalises an error, and `is_face`, which is 0 for a crop of the background.
+    """
+
+    test_name = "test_crop"  # one pass over a crop from the true points, unlike a score from the photo
 
     def __init__(
         self,
-        cache: Cache,
+        sets: Sets,
         seed: int,
         augment: dict[str, Any],
         size: Sequence[int],
@@ -64,40 +91,67 @@ class Crops(Samples):
         background: float = 0.0,
         repeats: int = 1,
     ) -> None:
-        super().__init__(cache, seed, repeats=repeats)
+        super().__init__(sets, seed, repeats)
         check_choice("framing", framing, ["whole", "box", "upright"])
-        self.size, self.framing, self.margin, self.background = (size[0], size[1]), framing, margin, background
-        self.only = list(only or range(cache.scheme.count))
+        if framing == "whole" and (margin != 1 or background):
+            raise InputError("samples.margin and samples.background have no effect when samples.framing is `whole`")
+        if framing == "upright" and only:
+            raise InputError("samples.only needs samples.framing `whole` or `box`: a few points cannot frame a face")
+        self.scheme, self.size = sets.scheme, (size[0], size[1])
+        self.framing, self.margin, self.background = framing, margin, background
+        self.only = list(only or range(self.scheme.count))
         self.points = len(self.only)
-        self.plain = A.Compose([Reframe(self.size, cache.scheme)])
-        reframe = Reframe(self.size, cache.scheme, **augment["geometry"])
-        glasses = Glasses(cache.scheme, p=augment.get("glasses", 0))
-        self.augmented = A.Compose([reframe, glasses, *appearance(**augment["appearance"])])
+        self.scored = np.isin(self.only, self.scheme.scored)
+        self.plain = A.Compose([Reframe(self.size, self.scheme)])
+        self.augmented = augmentations(augment, self.size, self.scheme)
+        self.eye_weights = self._eye_weights()
+
+    def _eye_weights(self) -> np.ndarray:
+        """`(2, N)`: what makes the eyes' centres of the network's points; zero if it does not place the eyes."""
+        members = np.array([np.isin(self.only, self.scheme.parts.get(eye, [])) for eye in EYES], np.float32)
+        return members / members.sum(1, keepdims=True).clip(1)
+
+    def region(self, row: int) -> np.ndarray:
+        """The region around an entry's points. Those that lie on no feature do not widen it."""
+        given = self.sets.regions[row]
+        if self.framing == "upright" and self.scheme.name == HUB and np.isfinite(given).all():
+            return given  # WIDER's, from its box: five points alone misplace a profile
+        kept = self.scheme.scored
+        return region_of(self.sets.shapes[row, kept], self.sets.upright[kept] if self.framing == "upright" else None)
 
     def item(self, row: int, random: np.random.Generator | None) -> Item:
-        image, points, is_face = self.cache.image(row), self.cache.labels[row], True
+        image, is_face = self.sets.image(row), True
         if self.framing == "whole":
             view = scaling(*np.divide(self.size, size_of(image)))
         else:
-            region = region_of(points, self.cache.upright if self.framing == "upright" else None)
+            region = self.region(row)
             if random is not None and random.random() < self.background:
                 region, is_face = _beside(region, random), False
             view = region_to_crop(region, self.size, self.margin)
         transforms = self.plain if random is None else drawing_from(random, self.augmented)
-        result = transforms(image=image, points=points, view=view)
+        labels = {"points": self.sets.labels[row], "shape": self.sets.shapes[row], "eyes": self.sets.eye_centres(row)}
+        result = transforms(image=image, view=view, **labels)
         return {
             "image": result["image"],
             "points": result["points"][self.only].astype(np.float32),
-            "normals": self.cache.scheme.normals(result["points"])[self.only].astype(np.float32),
-            "scale": np.float32(face_scale(result["points"], self.cache.scheme)),
-            "unit": np.float32(self.cache.units[row] / np.hypot(*view[0, :2])),
+            "eyes": result["eyes"].astype(np.float32),
+            "eye_weights": self.eye_weights,
+            "normals": self.scheme.normals(result["shape"])[self.only].astype(np.float32),
+            "scale": np.float32(face_scale(result["shape"], self.scheme)),
+            "unit": np.float32(self.sets.units[row] / np.hypot(*view[0, :2])),
             "is_face": np.float32(is_face),
         }
 
     def header(self) -> dict[str, Any]:
-        scheme = self.cache.scheme if self.points == self.cache.scheme.count else scheme_for(self.points)
+        scheme = self.scheme
+        if self.only != list(range(scheme.count)):
+            scheme = Scheme.from_dict({"name": f"{self.points} points", "points": self.points})
         view = {"size": self.size, "framing": self.framing, "margin": self.margin, "only": self.only}
-        return view | {"kind": "landmarks", "scheme": scheme.to_dict(), "upright": self.cache.upright.tolist()}
+        return view | {
+            "kind": "landmarks",
+            "scheme": scheme.to_dict(),
+            "upright": self.sets.upright[self.only].tolist(),
+        }
 
 
 def _beside(region: np.ndarray, random: np.random.Generator) -> np.ndarray:

@@ -1,33 +1,20 @@
-"""One MLflow run a training, in the workspace's SQLite store unless `MLFLOW_TRACKING_URI` names another."""
+"""One MLflow run a training."""
 
-import logging
 import subprocess
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import Any
+from urllib.parse import urlparse
 
-import mlflow
 from filelock import FileLock
 from mlflow.entities import Metric, Param
+from mlflow.exceptions import MlflowException
 
-from facespace.workspace.root import scratch, tracking_uri, workspace_root
-
-EXPERIMENT = "facespace"
-
-
-def connect() -> tuple[mlflow.MlflowClient, str]:
-    """A client and the experiment's id. The lock keeps parallel first runs from both creating the store."""
-    uri = tracking_uri()
-    scratch("").mkdir(exist_ok=True)
-    with FileLock(scratch("mlflow.lock")):
-        logging.getLogger("mlflow").setLevel(logging.ERROR)
-        mlflow.set_tracking_uri(uri)
-        client = mlflow.MlflowClient(uri)
-        if experiment := client.get_experiment_by_name(EXPERIMENT):
-            return client, experiment.experiment_id
-        artifacts = None if uri.startswith("http") else (workspace_root() / "mlartifacts").as_uri()
-        kind = {"mlflow.experimentKind": "custom_model_development"}  # or the pages open on their views for LLMs
-        return client, client.create_experiment(EXPERIMENT, artifacts, kind)
+from facespace.formats.files import read_json
+from facespace.training.folder import RUN_FILE
+from facespace.training.store import connect
+from facespace.workspace.root import scratch
 
 
 def flatten(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
@@ -43,25 +30,47 @@ def git_commit() -> str:
 
 
 class Run:
-    """A new run, or the earlier one that `resume` names if the store still has it."""
+    """A run in the store. Make one with `start`, `find`, `of_training` or `of_sweep`."""
 
-    def __init__(self, name: str, tags: Mapping[str, str], resume: str | None = None) -> None:
-        self.client, self.experiment = connect()
-        if resume and self.client.search_runs([self.experiment], f"attributes.run_id = '{resume}'"):
-            self.id = resume
-            self.client.update_run(resume, "RUNNING")
-        else:
-            tags = {"mlflow.source.git.commit": git_commit(), "mlflow.source.name": "facespace", **tags}
-            tags |= {"mlflow.parentRunId": Run.of_sweep(tags["sweep"]).id} if "sweep" in tags else {}
-            self.id = self.client.create_run(self.experiment, run_name=name, tags=tags).info.run_id
+    def __init__(self, client: Any, info: Any) -> None:
+        self.client, self.id, self.experiment = client, info.run_id, info.experiment_id
+        self.is_local = urlparse(info.artifact_uri).scheme in ("", "file")  # whether its files stay on this machine
+
+    @classmethod
+    def start(cls, name: str, tags: Mapping[str, str], resume: str | None = None) -> "Run":
+        """A new run, or the earlier one that `resume` names if the store still has it."""
+        if resume and (run := cls.find(resume)):
+            run.client.update_run(resume, "RUNNING")
+            return run
+        client, experiment = connect()
+        tags = {"mlflow.source.git.commit": git_commit(), "mlflow.source.name": "facespace", **tags}
+        if "sweep" in tags:
+            tags["mlflow.parentRunId"] = cls.of_sweep(tags["sweep"]).id
+        return cls(client, client.create_run(experiment, run_name=name, tags=tags).info)
+
+    @classmethod
+    def find(cls, run_id: str) -> "Run | None":
+        """The run with this id, unless it was deleted or belongs to another store."""
+        client, _ = connect()
+        try:
+            info = client.get_run(run_id).info
+        except MlflowException:
+            return None
+        return cls(client, info) if info.lifecycle_stage == "active" else None
+
+    @classmethod
+    def of_training(cls, folder: Path) -> "Run | None":
+        """The run that filled `folder`, if this store has it."""
+        return cls.find(read_json(folder / RUN_FILE)["id"])
 
     @classmethod
     def of_sweep(cls, sweep: str) -> "Run":
         """The run that a sweep's trainings are nested under, made by whichever of them starts first."""
         client, experiment = connect()
         with FileLock(scratch("sweep.lock")):
-            found = client.search_runs([experiment], f"tags.parent_of = '{sweep}'")
-            run = cls(f"sweep {sweep}", {"parent_of": sweep}, found[0].info.run_id if found else None)
+            if found := client.search_runs([experiment], f"tags.parent_of = '{sweep}'"):
+                return cls(client, found[0].info)
+            run = cls.start(f"sweep {sweep}", {"parent_of": sweep})
             run.end("FINISHED")
         return run
 
@@ -73,6 +82,11 @@ class Run:
         """Record one point of each curve."""
         now = int(time.time() * 1000)
         self.client.log_batch(self.id, metrics=[Metric(key, value, now, step) for key, value in metrics.items()])
+
+    def log_files(self, paths: Iterable[Path]) -> None:
+        """Copy files into the run."""
+        for path in paths:
+            self.client.log_artifact(self.id, str(path))
 
     def end(self, status: str) -> None:
         """Mark the run `FINISHED`, `FAILED` or `KILLED`."""

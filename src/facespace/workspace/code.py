@@ -1,59 +1,180 @@
-"""Digests of the library code that a stage runs, found by following its imports.
+"""Digests of the code that decides a result, found by following the names that it uses.
 
-DVC cannot depend on an installed package, so stages depend on these digests instead.
+DVC cannot depend on an installed package, so stages depend on these digests instead. In the library a digest covers
+just the functions, classes and constants that are reached. A user's modules count whole, since they may do anything.
+Comments, docstrings and layout never count.
 """
 
 import ast
 import hashlib
+import importlib.util
+import re
+import sys
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 PACKAGE = Path(__file__).parents[1]
 
-# Files that a module reads, and so count as part of it.
+# Files that a definition reads, and so count as part of it.
 DATA = {
-    "geometry/schemes.py": "geometry/scheme_files/*",
-    "landmarks/find.py": "landmarks/weights/*.onnx",
-    "chernoff/faces.py": "chernoff/*.npz",
-    "chernoff/gallery.py": "chernoff/page/*",
-    "figures/report.py": "figures/page/*",
+    "facespace.geometry.schemes.FOLDER": "geometry/scheme_files/*",
+    "facespace.geometry.recognise.mean_shapes": "geometry/mean_shapes.json",
+    "facespace.chernoff.faces.DECODER": "chernoff/*.npz",
+    "facespace.chernoff.gallery": "chernoff/page/*",
+    "facespace.figures.report": "figures/page/*",
 }
+# Modules that report, file or schedule the work, and decide nothing about its result.
+PLUMBING = (
+    "facespace.errors",
+    "facespace.parallel",
+    "facespace.formats.files",
+    "facespace.workspace",
+    "facespace.training.tracking",
+    "facespace.training.store",
+    "facespace.training.resuming",
+    "facespace.training.queued",
+    "facespace.training.folder",
+    "facespace.export.registry",
+    "facespace.landmarks.shipped",
+)
+DOTTED = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+")
+
+
+@dataclass
+class _Module:
+    """A module's top level: the statements that define each name, and those that run whatever is asked of it."""
+
+    name: str
+    package: str
+    definitions: dict[str, list[ast.stmt]] = field(default_factory=dict)
+    imported: dict[str, str] = field(default_factory=dict)  # a local name's dotted origin
+    always: list[ast.stmt] = field(default_factory=list)
+
+    def uses(self, statement: ast.stmt) -> Iterator[str]:
+        """The dotted names of what a statement imports or refers to."""
+        for node in ast.walk(statement):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                yield from (origin for _, origin in _origins(node, self.package))
+            elif isinstance(node, ast.Name) and (node.id in self.imported or node.id in self.definitions):
+                yield f"{self.name}.{node.id}"
+
+
+def _origins(node: ast.Import | ast.ImportFrom, package: str) -> Iterator[tuple[str, str]]:
+    """Each (local name, dotted origin) of an import in `package`."""
+    for alias in node.names:
+        if isinstance(node, ast.Import):
+            yield alias.asname or alias.name.partition(".")[0], alias.name
+        else:
+            module = importlib.util.resolve_name("." * node.level + (node.module or ""), package)
+            yield alias.asname or alias.name, module if alias.name == "*" else f"{module}.{alias.name}"
+
+
+def _defined_by(statement: ast.stmt) -> list[str]:
+    if isinstance(statement, ast.FunctionDef | ast.ClassDef):
+        return [statement.name]
+    if isinstance(statement, ast.Assign | ast.AnnAssign):
+        stored = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+        return [node.id for node in stored if isinstance(node.ctx, ast.Store)]
+    return []
 
 
 @cache
-def imports_of(path: Path) -> list[str]:
-    """The dotted names that a Python file imports, at any depth of the file."""
-    names = []
-    for node in ast.walk(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            names += [f"{node.module}.{alias.name}" for alias in node.names]
-    return names
+def _parse(name: str, source: bytes, is_package: bool, whole: bool) -> _Module:
+    module = _Module(name, name if is_package else name.rpartition(".")[0])
+    tree = ast.parse(source, name)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
+            del node.body[0]
+    for statement in tree.body:
+        if whole:
+            module.always.append(statement)
+        elif isinstance(statement, ast.Import | ast.ImportFrom):
+            module.imported.update(_origins(statement, module.package))
+        elif names := _defined_by(statement):
+            for defined in names:
+                module.definitions.setdefault(defined, []).append(statement)
+        else:
+            module.always.append(statement)
+    return module
 
 
-def targets_in(config: Any) -> Iterator[str]:
-    """Every `_target_` in a config."""
-    for key, value in config.items() if isinstance(config, dict) else ():
-        yield from [value] if key == "_target_" else targets_in(value)
+def _folders_of(top: str) -> list[Path]:
+    """Where a top-level module lies, unless it is part of Python or an installed library other than this one."""
+    if top == "facespace":
+        return [PACKAGE.parent]
+    spec = None if top in sys.stdlib_module_names or top == "__main__" else importlib.util.find_spec(top)
+    places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]] if spec else []
+    return [place.parent for place in places if not {"site-packages", "dist-packages"} & set(place.parts)]
 
 
-def code_digest(names: Iterable[str]) -> str:
-    """A digest of the facespace modules that hold `names`, of all that they import, and of their data files."""
-    files: set[Path] = set()
-    pending = list(names)
+def _modules_along(name: str) -> Iterator[tuple[_Module, list[str]]]:
+    """Each module that importing `name` runs, outermost first, with the rest of the name."""
+    parts = name.split(".")
+    is_users = parts[0] != "facespace"
+    for folder in _folders_of(parts[0]):
+        for length in range(1, len(parts) + 1):
+            stem = folder.joinpath(*parts[:length])
+            for path in (stem / "__init__.py", stem.with_suffix(".py")):
+                is_package = path.stem == "__init__"
+                if path.is_file() and (is_users or not is_package):
+                    yield _parse(".".join(parts[:length]), path.read_bytes(), is_package, is_users), parts[length:]
+
+
+def _public_home(name: str) -> list[str]:
+    """What `facespace.find_faces`, or all of `facespace`, stands for."""
+    from facespace import _HOMES
+
+    top, _, public = name.partition(".")
+    homes = {key: f"facespace.{home}.{key}" for key, home in _HOMES.items()} if top == "facespace" else {}
+    return [home for key, home in homes.items() if public in ("", key)]
+
+
+def reached(names: Iterable[str]) -> dict[str, str]:
+    """The code that `names` stand for and all that it uses, as text by dotted name."""
+    found: dict[str, str] = {}
+    seen, pending = set(), list(names)
     while pending:
-        top, *parts = pending.pop().split(".")
-        for length in range(1, len(parts) + 1) if top == "facespace" else ():
-            path = PACKAGE.joinpath(*parts[:length]).with_suffix(".py")
-            if path not in files and path.is_file():
-                files.add(path)
-                pending += imports_of(path)
-    for module, pattern in DATA.items():
-        files.update(PACKAGE.glob(pattern) if PACKAGE / module in files else ())
-    return tree_digest(PACKAGE, files)
+        name = pending.pop()
+        if name in seen or any(f"{name}.".startswith(f"{module}.") for module in PLUMBING):
+            continue
+        seen.add(name)
+        pending += _public_home(name)
+        for module, rest in _modules_along(name):
+            wanted = rest[:1] or [*module.definitions]
+            pending += [module.imported[symbol] for symbol in wanted if symbol in module.imported]
+            pieces = {f"{module.name}.{s}": module.definitions[s] for s in wanted if s in module.definitions}
+            for key, statements in (pieces | {module.name: module.always}).items():
+                if key not in found:
+                    found[key] = _text(tuple(statements))
+                    pending += [used for statement in statements for used in module.uses(statement)]
+    return found
+
+
+@cache
+def _text(statements: tuple[ast.stmt, ...]) -> str:
+    return "\n".join(map(ast.unparse, statements))
+
+
+def code_digest(names: Iterable[str], script: Path | None = None) -> str:
+    """A digest of the code that `names`, and the imports of `script`, reach, and of the files that it reads."""
+    if script:
+        module = _parse("__main__", script.read_bytes(), False, True)
+        names = [*names, *(used for statement in module.always for used in module.uses(statement))]
+    code = reached(names)
+    files = [path for name, pattern in DATA.items() if name in code for path in PACKAGE.glob(pattern)]
+    return hashlib.sha256(repr([sorted(code.items()), tree_digest(PACKAGE, files)]).encode()).hexdigest()[:20]
+
+
+def names_in(config: Any) -> Iterator[str]:
+    """Every value of a config that could name code, such as a `_target_`."""
+    if isinstance(config, dict | list):
+        for value in config.values() if isinstance(config, dict) else config:
+            yield from names_in(value)
+    elif isinstance(config, str) and DOTTED.fullmatch(config):
+        yield config
 
 
 def tree_digest(root: Path, files: Iterable[Path]) -> str:

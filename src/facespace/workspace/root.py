@@ -1,12 +1,20 @@
 """Places in the workspace that must be the same when DVC runs a stage in a temporary copy."""
 
 import os
+import sys
 from pathlib import Path
 
 
 def workspace_root() -> Path:
     """The real workspace. Under `dvc exp run --queue` the current folder is a copy, and `DVC_ROOT` names this one."""
     return Path(os.environ.get("DVC_ROOT", ".")).resolve()
+
+
+def use_workspace_modules() -> None:
+    """Make the user's modules importable. An experiment's copy comes first, then what git does not track."""
+    for folder in (str(workspace_root()), str(Path.cwd())):
+        if folder not in sys.path:
+            sys.path.insert(0, folder)
 
 
 def scratch(name: str) -> Path:

@@ -11,6 +11,8 @@ import yaml
 from facespace.errors import InputError, blame
 from facespace.formats.files import write_text
 from facespace.workspace.code import tree_digest
+from facespace.workspace.plan import plan
+from facespace.workspace.root import use_workspace_modules
 
 
 def conf_digest(workspace: Path) -> str:
@@ -19,11 +21,17 @@ def conf_digest(workspace: Path) -> str:
 
 
 def register_resolvers(workspace: Path) -> None:
-    """Provide `${conf_digest:}`, and `${listed:x}`, which is `[x]`, or `[]` when x is null."""
+    """Provide `${conf_digest:}`, `${plan:}`, and `${choose:CONDITION,THEN,ELSE}`."""
     from omegaconf import OmegaConf
 
+    def planned(_root_: Any) -> Any:
+        sections = OmegaConf.masked_copy(_root_, [key for key in _root_ if key != "plan"])
+        params: Any = OmegaConf.to_container(sections, resolve=True)
+        return OmegaConf.create(plan(params))
+
     OmegaConf.register_new_resolver("conf_digest", lambda: f"conf-{conf_digest(workspace)}", replace=True)
-    OmegaConf.register_new_resolver("listed", lambda x: OmegaConf.create([] if x is None else [x]), replace=True)
+    OmegaConf.register_new_resolver("plan", planned, replace=True)
+    OmegaConf.register_new_resolver("choose", lambda condition, a, b: a if condition else b, replace=True)
 
 
 def compose(workspace: Path, name: str, overrides: Sequence[str] = ()) -> dict[str, Any]:
@@ -61,6 +69,7 @@ def configure(workspace: Path, overrides: Sequence[str] = (), if_changed: bool =
 @contextmanager
 def stage() -> Iterator[tuple[dict[str, Any], list[Path]]]:
     """A stage's params and the paths that `dvc.yaml` passes it. Bad input ends the stage without a traceback."""
+    use_workspace_modules()
     try:
         yield composed(Path()), [Path(argument) for argument in sys.argv[1:]]
     except InputError as error:

@@ -15,11 +15,13 @@ class Exported(PythonModel):
 
     def predict(self, context: Any, model_input: np.ndarray, params: Any = None) -> np.ndarray:
         from facespace.chernoff.space import ShapeSpace
-        from facespace.landmarks.find import SMALLEST_FACE, find_faces
+        from facespace.landmarks.find import SMALLEST_FACE, face_finder
         from facespace.landmarks.finder import Finder
 
         if self.kind == "landmarks":
-            return np.array([face.points for face in find_faces(model_input, self.path)])
+            finder = face_finder(self.path)
+            points = [face.points for face in finder.find(model_input)]
+            return np.reshape(points, (-1, finder.model.scheme.count, 2))
         if self.kind == "finder":
             return Finder(self.path).regions(model_input, SMALLEST_FACE)
         space = ShapeSpace.load(self.path)

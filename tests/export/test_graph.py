@@ -4,11 +4,13 @@ import pytest
 import torch
 from torch import nn
 
+from facespace.export import graph
+from facespace.export.graph import export_onnx
 from facespace.formats.onnx_model import OnnxModel
-from facespace.training import export
 from facespace.training.backbones import Pyramid
-from facespace.training.export import export_onnx, read_weights
-from facespace.training.networks import VoteHead, normalised
+from facespace.training.heads import VoteHead
+from facespace.training.networks import normalised
+from facespace.training.weights import read_weights
 
 
 class Features(nn.Module):
@@ -68,14 +70,14 @@ def test_any_stem_reads_the_right_pixels(tmp_path, kernel, stride, size):
 @pytest.mark.parametrize("name", ["resnet18", "mobilenetv4_conv_small"])
 @pytest.mark.parametrize(("kind", "size", "shown"), [("landmarks", (72, 72), (72, 72)), ("finder", (64, 64), (96, 64))])
 def test_integer_backbones_agree_with_torch_and_load_back(tmp_path, name, kind, size, shown):
-    images, backbone = noise(size), Pyramid(name, False, 16, name != "resnet18", last_blocks=2)
+    images, backbone = noise(size), Pyramid(name, False, 16, name != "resnet18", None if name == "resnet18" else 2)
     for layer_name, layer in backbone.named_modules():
         if layer_name.endswith(("pw_proj.bn", "bn2")) and ".0." not in layer_name:
             nn.init.constant_(layer.weight, 0.2)  # random residual branches at full strength are chaotic
     network = settled(backbone, images)
     model, kinds = exported(network, images, tmp_path / "m.onnx", kind)
     assert "Conv" not in kinds and error(network, model, noise(shown)[0]) < 0.15
-    loaded = read_weights(tmp_path / "m.onnx")
+    loaded, _ = read_weights(tmp_path / "m.onnx")
     assert loaded.keys() == {key for key in network.state_dict() if not key.endswith("num_batches_tracked")}
     assert all((loaded[key] - value).norm() <= 0.05 * value.norm() for key, value in network.named_parameters())
     stored = [onnx.numpy_helper.to_array(weight) for weight in onnx.load(tmp_path / "m.onnx").graph.initializer]
@@ -113,8 +115,8 @@ def test_a_backbone_with_no_integer_form_is_saved_in_floats(tmp_path, capsys, mi
 
 
 def test_integers_that_disagree_with_torch_are_not_saved(tmp_path, capsys, monkeypatch):
-    images, quantise = noise((16, 16)), export.quantise
-    monkeypatch.setattr(export, "quantise", lambda model, images: quantise(model, images * 0 + 115))
+    images, quantise = noise((16, 16)), graph.quantise
+    monkeypatch.setattr(graph, "quantise", lambda model, images: quantise(model, images * 0 + 115))
     network = settled(nn.Sequential(block(3, 16), block(16, 8)), images)
     _, kinds = exported(network, images, tmp_path / "m.onnx")
     assert "QLinearConv" not in kinds and "differs from torch" in capsys.readouterr().err

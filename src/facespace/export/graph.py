@@ -1,4 +1,4 @@
-"""A network as one ONNX file that ONNX Runtime runs and torch can load back."""
+"""A network as one ONNX file that ONNX Runtime runs, checked against torch."""
 
 import io
 import json
@@ -14,11 +14,10 @@ import torch
 from onnx import helper, numpy_helper
 from torch import Tensor, nn
 
-from facespace.errors import InputError, blame
+from facespace.export.quantise import quantise
 from facespace.formats.files import staged
-from facespace.formats.onnx_model import HEADER_KEY, OnnxModel
-from facespace.formats.saved import VERSION
-from facespace.training.quantise import quantise, weights_of
+from facespace.formats.onnx_model import OnnxModel
+from facespace.formats.saved import HEADER_KEY, VERSION
 
 
 class _Outputs(nn.Module):
@@ -74,7 +73,7 @@ def export_onnx(
     if calibration is not None:
         try:
             return save(quantise(model, calibration), np.mean)
-        except (NotImplementedError, ArithmeticError) as error:  # the training is too costly to lose over speed
+        except (NotImplementedError, ArithmeticError) as error:
             print(f"network.int8 is not applied, and the model runs on floats: {error}", file=sys.stderr)
     return save(model, np.max)
 
@@ -86,19 +85,3 @@ def _halve_weights(graph: onnx.GraphProto) -> None:
             name = weight.name
             weight.CopyFrom(numpy_helper.from_array(numpy_helper.to_array(weight).astype(np.float16), f"{name}:half"))
             graph.node.insert(0, helper.make_node("Cast", [weight.name], [name], to=onnx.TensorProto.FLOAT))
-
-
-def read_weights(path: Path) -> dict[str, Tensor]:
-    """The weights of an exported network, under their names in torch."""
-    with blame(path, Exception):
-        found = weights_of(onnx.load(path, load_external_data=False).graph)
-    return {name.removeprefix("network."): torch.tensor(value).float() for name, value in found.items()}
-
-
-def start_from(network: nn.Module, path: Path) -> None:
-    """Take an exported network's backbone, and its head too if it has as many points."""
-    weights, own = read_weights(path), dict(network.named_parameters())
-    misfits = {name for name, value in own.items() if name not in weights or weights[name].shape != value.shape}
-    if any(name.startswith("backbone") for name in misfits | (weights.keys() - network.state_dict().keys())):
-        raise InputError(f"{path}: its backbone is not the one that `network.backbone` describes")
-    network.load_state_dict({k: v for k, v in weights.items() if k.startswith("backbone") or not misfits}, strict=False)

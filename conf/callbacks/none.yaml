@@ -1,0 +1,2 @@
+# Add any Lightning callback as +callbacks.NAME._target_=..., or choose several: callbacks=[best,early_stopping].
+{}

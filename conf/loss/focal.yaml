@@ -1,0 +1,1 @@
+_target_: facespace.training.finder.focal_and_region

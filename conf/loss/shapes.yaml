@@ -1,0 +1,1 @@
+_target_: facespace.training.autoencoder.mean_squared

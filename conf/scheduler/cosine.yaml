@@ -1,0 +1,1 @@
+_target_: torch.optim.lr_scheduler.CosineAnnealingLR

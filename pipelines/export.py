@@ -1,0 +1,7 @@
+"""Export a training's weights as the model that the library runs."""
+
+from facespace.export.models import export_training
+from facespace.workspace.settings import stage
+
+with stage() as (_, (trained, model)):
+    export_training(trained, model.parent)
