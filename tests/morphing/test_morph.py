@@ -114,3 +114,31 @@ def test_masks_and_luminance_within_them(portraits, kind):
     assert masks[0][y, x].min() == 1 and masks[0][300:].max() == 0
     a, b = map(luminance, fs.match_luminance([image for image, _ in portraits], masks), masks)
     assert a == pytest.approx(b, abs=0.2)
+
+
+def test_one_fringe_does_not_scratch_a_textured_average(drawn):
+    skins = np.random.default_rng(0).normal(128, 3, (12, 200, 160, 1)).repeat(3, 3).astype(np.uint8)
+    stripes = np.resize([1, 1, -1, -1], 160)
+    skins[0] = 128 + 80 * stripes[:, None]
+    plain, textured = (fs.average(skins, [drawn(0)[1]] * 12, texture=keep).image[..., 0] for keep in (False, True))
+    assert (textured * stripes).mean() < 0.5 * (plain * stripes).mean()
+
+
+def test_a_transforms_colour_follows_its_shape(drawn):
+    points, flat = drawn(0)[1], np.ones((200, 160, 3), np.uint8)
+    darken = fs.Transform(fs.average([140 * flat], [points]), fs.average([100 * flat], [points]))
+    x, y = points[30].astype(int)
+    assert [darken.apply(120 * flat, points, *both).image[y, x, 0] for both in ((-0.5,), (-0.5, 1))] == [140, 80]
+
+
+def test_symmetry_of_shape_or_colour_alone(portraits):
+    (image, points), scheme = portraits[1], fs.load_scheme("ibug68")
+
+    def asymmetry(face):
+        return np.linalg.norm(align(scheme.flip(face, 1), face) - face)
+
+    half = fs.symmetrise(image, points, shape=0.5, colour=0).points
+    assert asymmetry(half) == pytest.approx(asymmetry(points) / 2, rel=0.05)
+    assert asymmetry(fs.symmetrise(image, points, shape=-1).points) > 1.7 * asymmetry(points)
+    colour_alone = fs.symmetrise(image, points, shape=0, colour=1)
+    assert np.array_equal(colour_alone.points, points) and difference(colour_alone.image, image) > 5

@@ -1,6 +1,5 @@
 """The one finishing step of every stimulus: frame it, mask it, and set its levels."""
 
-import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
@@ -15,28 +14,18 @@ from facespace.geometry.align import as_points, similarity
 from facespace.geometry.recognise import scheme_of
 from facespace.geometry.resample import GREY, size_of
 from facespace.geometry.schemes import Scheme
-from facespace.morphing.luminance import luma, luminance, set_luminance
+from facespace.morphing.levelling import Levels, Targets, Zones, levelled, levels_of
+from facespace.morphing.luminance import luma
 from facespace.morphing.masks import FEATHER, MASKS, face_mask, lay_over, polygon_mask, skin_outline
 from facespace.morphing.outline import Oval, oval_for_eyes, oval_within
 from facespace.morphing.placing import Portrait, Size, fitting, moved, standard_eyes
-from facespace.morphing.sharpness import set_sharpness, sharpness
 
 STANDARD = "standard"
 TRANSPARENT = "transparent"
 WITH_ALPHA = (".png", ".webp", ".tif", ".tiff")
 MAX_CONTRAST = 127.5  # of a picture that is half black and half white
-LEVEL_TOLERANCE = 0.5  # grey levels: two sets that are each within it agree to one level
-SHARPNESS_TOLERANCE = 0.05  # likewise, to a tenth
-MOST_SHARPENING = 2.0  # a morph's middle needs up to this; a smooth average would turn grainy with more
+MOST_SHARPENING = 2.5  # a morph's middle needs up to this; a smooth average would turn grainy with more
 EYE_TOLERANCE = 0.05  # pixels: eyes that are this near their places are not worth another resampling
-
-
-class Levels(NamedTuple):
-    """A face's mean luma, its standard deviation, and the standard deviation of its Laplacian."""
-
-    luminance: float
-    contrast: float
-    sharpness: float
 
 
 class Stimulus(NamedTuple):
@@ -48,13 +37,22 @@ class Stimulus(NamedTuple):
     missed: str = ""
 
 
+class _Prepared(NamedTuple):
+    """A face that is framed and made grey, its mask, and where its levels are measured."""
+
+    face: Portrait
+    mask: np.ndarray | None
+    zones: Zones
+
+
 @dataclass(frozen=True)
 class Finish:
     """Absolute settings for stimuli. What is left out stays as it is in each picture.
 
     `size` is the canvas (width, height). `eyes` is (x1, y1, x2, y2), where the centres of the left and right eye go,
     or "standard". `mask` is "oval" or "outline"; `oval` is (x, y, width, height), and otherwise goes with the eyes.
-    `background` is (red, green, blue) or "transparent". The levels are measured where the mask hides nothing.
+    `background` is (red, green, blue) or "transparent". The levels are measured where the mask hides nothing. Without
+    a mask, `sharpness` is that of the face, and `outer_sharpness` that of all around it.
     """
 
     size: Size | None = None
@@ -66,6 +64,7 @@ class Finish:
     luminance: float | None = None
     contrast: float | None = None
     sharpness: float | None = None
+    outer_sharpness: float | None = None
 
     def __post_init__(self) -> None:
         if self.mask is None and (self.oval is not None or self.background is not None):
@@ -77,7 +76,7 @@ class Finish:
         _check_eyes(self.eyes)
         _check_oval(self.oval, self.mask)
         _check_background(self.background)
-        for name, most in (("luminance", 255), ("contrast", MAX_CONTRAST), ("sharpness", 255)):
+        for name, most in zip(Levels._fields, (255, MAX_CONTRAST, 255, 255), strict=True):
             if (value := getattr(self, name)) is not None and not 0 <= value <= most:
                 raise InputError(f"{name} must be from 0 to {most} grey levels, not {value:g}")
 
@@ -89,7 +88,7 @@ class Finish:
     @property
     def only_frames(self) -> bool:
         """Whether it leaves the framed picture as it is."""
-        return not self.grey and (self.mask, self.luminance, self.contrast, self.sharpness) == (None,) * 4
+        return not self.grey and self.mask is None and set(self._targets) == {None}
 
     def check_format(self, path: Path) -> None:
         """Refuse a file that cannot hold these pictures."""
@@ -98,22 +97,20 @@ class Finish:
 
     def apply(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> Stimulus:
         """The finished picture of a face with these `points` `(N, 2)`."""
-        (image, points), mask = self._prepared(image, points, scheme)
-        inside = _inside(mask)
-        image = self._levelled(image, inside)
-        levels = _levels(image, inside)
+        (image, points), mask, zones = self._prepared(image, points, scheme)
+        image, levels = levelled(image, self._targets, zones)
         if mask is not None and self.transparent:
             image[mask == 0] = GREY  # what is hidden does not travel with the file
             image = np.dstack([image, to_uint8(255 * mask)])
         elif mask is not None:
             image = lay_over(image, GREY if self.background is None else tuple(self.background), mask)
-        missed = self._missed_levels(levels) + self._missed_oval(points, size_of(image), scheme)
+        missed = self._targets.missed(levels) + self._missed_oval(points, size_of(image), scheme)
         return Stimulus(image, points, levels, "; ".join(missed))
 
     def measure(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> Levels:
         """A face's levels once it is framed and masked, before any is set."""
-        face, mask = self._prepared(image, points, scheme)
-        return _levels(face.image, _inside(mask))
+        face, _, zones = self._prepared(image, points, scheme)
+        return levels_of(face.image, zones)
 
     def aligned(self, align: str | None) -> "Finish":
         """These settings, with the standard places for the eyes if `align` is "eyes" and they give none."""
@@ -132,8 +129,9 @@ class Finish:
         """These settings with one sharpness, if they have none: the first of `measured`, or as near as all can come."""
         if self.sharpness is not None:
             return self
-        each = [levels.sharpness * self._gain(levels.contrast) for levels in measured]
-        return replace(self, sharpness=min(each[0], MOST_SHARPENING * min(each), 255))
+        each = np.array([np.multiply(levels[2:], self._targets.gain(levels.contrast)) for levels in measured])
+        inner, outer = np.minimum(each[0], MOST_SHARPENING * each.min(0)).clip(0, 255).round(3).tolist()
+        return replace(self, sharpness=inner, outer_sharpness=None if self.mask else outer)
 
     def with_one_oval(self, shapes: Iterable[np.ndarray], scheme: Scheme | None = None) -> "Finish":
         """These settings, with an oval that fits all the aligned `shapes`, if they need an oval and fix none."""
@@ -173,7 +171,6 @@ class Finish:
         background = GREY if self.mask and self.background is None else self.background
         return {field.name: getattr(self, field.name) for field in fields(self)} | {
             "size": f"{size[0]}x{size[1]}",
-            "sharpness": self.sharpness and round(self.sharpness, 3),
             "eyes": None if eyes is None else _listed(eyes.ravel()),
             "oval": None if oval is None else _listed(oval),
             "background": background if background is None or isinstance(background, str) else _listed(background),
@@ -185,10 +182,11 @@ class Finish:
         eyes = self.eye_places(size)
         return oval_for_eyes(eyes) if self.mask == "oval" and eyes is not None else None
 
-    def _prepared(
-        self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None
-    ) -> tuple[Portrait, np.ndarray | None]:
-        """The face framed and made grey, and its mask."""
+    @property
+    def _targets(self) -> Targets:
+        return Targets(self.luminance, self.contrast, self.sharpness, None if self.mask else self.outer_sharpness)
+
+    def _prepared(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None) -> _Prepared:
         image, points = self.frame(image, points, scheme)
         if self.grey:
             image = cv2.cvtColor(to_uint8(luma(image)), cv2.COLOR_GRAY2RGB)
@@ -196,38 +194,14 @@ class Finish:
         if oval := self._fixed_oval(size):
             mask = polygon_mask(oval.curve(), size, FEATHER * oval.width)
         else:
-            mask = face_mask(points, size, self.mask, scheme=scheme) if self.mask else None
-        if mask is not None and mask.max() < 1:
+            mask = face_mask(points, size, self.mask or "outline", scheme=scheme)
+        face = mask == 1
+        if self.mask is None:
+            everything = np.ones_like(face)
+            return _Prepared(Portrait(image, points), None, Zones(everything, face if face.any() else everything))
+        if not face.any():
             raise InputError(f"the mask leaves nothing of the face on the canvas of {size[0]}x{size[1]} pixels")
-        return Portrait(image, points), mask
-
-    def _gain(self, contrast: float) -> float:
-        return 1.0 if self.contrast is None else self.contrast / max(contrast, 1e-6)
-
-    def _levelled(self, image: np.ndarray, inside: np.ndarray | None) -> np.ndarray:
-        """A new image with the levels that are set, and its own where they are not."""
-        if (self.luminance, self.contrast, self.sharpness) == (None, None, None):
-            return image.copy()
-        mean, spread = luminance(image, inside)
-        target = np.array([mean if self.luminance is None else self.luminance, spread * self._gain(spread)])
-        if not self.sharpness:
-            return set_luminance(image, target, inside)
-        aim = self.sharpness / max(self._gain(spread), 1e-6)
-        for _ in range(3):  # the change of contrast, rounding and clipping each move the sharpness a little
-            result = set_luminance(set_sharpness(image, aim, inside), target, inside)
-            reached = sharpness(result, inside)
-            if not reached or math.isclose(reached, self.sharpness, rel_tol=SHARPNESS_TOLERANCE / 2):
-                break
-            aim *= self.sharpness / reached
-        return result
-
-    def _missed_levels(self, levels: Levels) -> list[str]:
-        allowed = Levels(LEVEL_TOLERANCE, LEVEL_TOLERANCE, SHARPNESS_TOLERANCE * (self.sharpness or 0))
-        return [
-            f"with 8-bit levels its {name} reaches {reached:.1f}, not {wanted:.4g}"
-            for name, reached, tolerance in zip(Levels._fields, levels, allowed, strict=True)
-            if (wanted := getattr(self, name)) is not None and abs(reached - wanted) > tolerance
-        ]
+        return _Prepared(Portrait(image, points), mask, Zones(face, face))
 
     def _missed_oval(self, points: np.ndarray, size: Size, scheme: Scheme | None) -> list[str]:
         """A fixed oval may be too large for a narrow or turned face."""
@@ -236,15 +210,6 @@ class Finish:
         if oval is None or not jaw or oval.reach(points[jaw]).min() >= 1:
             return []
         return ["the oval reaches past the jaw, so background may show; give a smaller oval, or mask by the outline"]
-
-
-def _inside(mask: np.ndarray | None) -> np.ndarray | None:
-    return None if mask is None else mask == 1
-
-
-def _levels(image: np.ndarray, inside: np.ndarray | None) -> Levels:
-    mean, spread = luminance(image, inside).tolist()
-    return Levels(mean, spread, sharpness(image, inside))
 
 
 def _listed(numbers: Iterable[float]) -> str:

@@ -21,7 +21,9 @@ def luma(image: np.ndarray) -> np.ndarray:
 
 def mean_and_spread(levels: np.ndarray, mask: np.ndarray | None) -> np.ndarray:
     """The mean and standard deviation of `levels` `(H, W)`, where `mask` is over a half."""
-    return np.ravel(cv2.meanStdDev(levels, mask=None if mask is None else (mask > 0.5).view(np.uint8)))
+    if mask is not None:
+        mask = (mask if mask.dtype == bool else mask > 0.5).view(np.uint8)
+    return np.ravel(cv2.meanStdDev(levels, mask=mask))
 
 
 def luminance(image: np.ndarray, mask: np.ndarray | None = None) -> np.ndarray:

@@ -3,6 +3,7 @@
 import csv
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from importlib.metadata import version
@@ -44,7 +45,7 @@ class Manifest:
         if self._rows:
             new = {cell(row["file"]) for row in self._rows}
             earlier = [row for row in read_rows(self.path) if row["file"] not in new]
-            still_there = [row for row in earlier if (self.path.parent / str(row["file"])).exists()]
+            still_there = [row for row in earlier if file_of(row, self.path.parent).exists()]
             write_rows(self.path, still_there + self._rows)
 
     def save(
@@ -153,6 +154,11 @@ def cell(value: object) -> object:
         return value
     text = printable(value.as_posix())
     return f"./{text}" if text.startswith(tuple("=+-@\t\r")) else text
+
+
+def file_of(row: Row, folder: Path) -> Path:
+    """The picture of a row that was read from the manifest in `folder`."""
+    return folder / re.sub(r"\\x([89a-f][0-9a-f])", lambda byte: os.fsdecode(bytes.fromhex(byte[1])), str(row["file"]))
 
 
 def _number_if_negative(text: object) -> object:

@@ -14,7 +14,8 @@ from facespace.geometry.align import mean_shape, move, similarity
 from facespace.geometry.schemes import Scheme
 from facespace.landmarks.portraits import Result
 from facespace.morphing import manifest
-from facespace.morphing.finishing import Finish, Levels
+from facespace.morphing.finishing import Finish
+from facespace.morphing.levelling import Levels
 from facespace.morphing.placing import ALIGNMENTS, Portrait, Size, common_canvas, framed, place, standard_eyes
 from facespace.morphing.sitters import Sitter, Supervisor, usable
 
@@ -32,7 +33,7 @@ class Version:
 
 def photos_for(given: Sequence[Path], out: Path) -> list[Path]:
     """The photos in `given`, without what earlier runs wrote to `out`, even if that is their own folder."""
-    made = {(out / str(row["file"])).resolve() for row in manifest.read_rows(out / manifest.NAME)}
+    made = {manifest.file_of(row, out).resolve() for row in manifest.read_rows(out / manifest.NAME)}
     photos = []
     for path in given:
         found = photos_in(path, out=out)
