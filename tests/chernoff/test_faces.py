@@ -38,6 +38,19 @@ def test_the_calibration_holds_at_other_sizes_blurs_and_colours(width, blur, col
     assert ratio <= 1.3 and correlation >= 0.75
 
 
+@pytest.mark.parametrize("latent", [3, 16, 20])
+def test_any_decoder_can_be_calibrated(tmp_path, latent):
+    space, random = ShapeSpace.load(DECODER), np.random.default_rng(latent)
+    up, half = random.normal(size=(388, latent)), np.full(latent, 0.5)
+    untrained = ShapeSpace(up.T, half, up, space.decode(space.centre).ravel() - up @ half, half, half)
+    untrained.save(tmp_path / "decoder.npz", {})
+    rows = random.normal(size=(30, 18))
+    faces = fs.ChernoffFaces.fit(rows, decoder=tmp_path / "decoder.npz")
+    high, low = (glances(pictures(faces.mapping.points(sign * np.eye(len(faces.features)))), 0.02) for sign in (1, -1))
+    seen = np.linalg.norm(high - low, axis=1)
+    assert len(faces.features) == min(latent, 16) and seen.max() / seen.min() < 1.3
+
+
 def test_malformed_faces_are_recognised():
     faces = np.tile(fs.ChernoffFaces.fit(ROWS).mapping.base, (4, 1, 1))
     faces[1, 119, 1] += 0.2
@@ -116,6 +129,9 @@ def test_a_wide_tables_legend_explains_its_columns_and_components():
     assert {*table.columns, "PC1", "PC16"} <= {text.text for text in drawing.sheet().texts}
     assert faces.loadings.PC4.abs().idxmax() == "worst texture"
     assert drawing.component_entries()[3].caption[1].startswith("made of +worst texture (41%), +mean texture (35%)")
+
+    with pytest.raises(fs.InputError, match="mixed into components; assign PC1 to PC16"):
+        fs.ChernoffFaces.fit(table, assign={"mean radius": "jaw width"})
 
     radius = drawing.column_entries()[0]
     assert radius.shown == ["7.09", "14.1", "21.2"] and radius.caption[0].startswith("+mouth opening")

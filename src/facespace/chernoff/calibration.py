@@ -17,6 +17,9 @@ BLURS = (0.015, 0.03)  # in picture widths: the finer sees mostly lines, and the
 # pictures' distances closer to the rows', but by 0.7 the points' correlate under 0.9, and the names fit less well.
 TOWARD_PICTURE = 0.35
 PROBE = 0.7  # the picture is nearly linear in the points up to this many standard deviations
+UNSEEN = (
+    1e-4  # a floor, as a share of the strongest, for a direction of a poor decoder that leaves the picture as it is
+)
 ROUNDS = 2  # of drawing and rescaling; a third changes no strength by more than 1%
 
 
@@ -30,8 +33,9 @@ def _calibrate(face_bytes: bytes, decoder_bytes: bytes) -> tuple[np.ndarray, dic
     """Takes bytes, so that all tables that are fitted with one decoder share the work."""
     face = np.frombuffer(face_bytes).reshape(-1, 2)
     span = np.linalg.qr(np.frombuffer(decoder_bytes).reshape(face.size, -1))[0].T.reshape(-1, *face.shape)
-    names = list(sketches(face))[: len(span)]
-    drafts = np.array(list(sketches(face).values())[: len(span)])
+    sketched = sketches(face)
+    names = list(sketched)[: len(span)]
+    drafts = np.array([sketched[name] for name in names])
 
     plain = named_directions(drafts, span, lambda movements: np.linalg.norm(movements, axis=(1, 2)))
     base = face + np.tensordot([RESTING.get(name, 0) for name in names], plain, 1)
@@ -43,7 +47,7 @@ def _calibrate(face_bytes: bytes, decoder_bytes: bytes) -> tuple[np.ndarray, dic
         return np.sqrt((amounts @ overlap * amounts).sum(1))
 
     squares, axes = np.linalg.eigh(overlap)
-    whitening = axes * squares ** (-TOWARD_PICTURE / 2) @ axes.T
+    whitening = axes * squares.clip(UNSEEN * squares.max()) ** (-TOWARD_PICTURE / 2) @ axes.T
     effects = _visible(base, named_directions(drafts, np.tensordot(whitening, plain, 1), strength))
     for _ in range(ROUNDS):
         seen = np.prod([np.linalg.norm(change, axis=1) for change in _changes(base, effects)], 0) ** (1 / len(BLURS))

@@ -65,7 +65,7 @@ def part_movement(movements: np.ndarray) -> np.ndarray:
 
 
 def named_directions(drafts: np.ndarray, basis: np.ndarray, strength: Callable[[np.ndarray], np.ndarray]) -> np.ndarray:
-    """A rotation of the movements `basis` `(K, 194, 2)` that lies as near as possible to `drafts` of the same shape.
+    """A rotation of the movements `basis` `(K, 194, 2)` that lies as near as possible to at most K `drafts`.
 
     Each comes out at a `strength` of 1. One that is spread so thinly that no part moves far is drawn toward its
     strongest part.
@@ -73,8 +73,8 @@ def named_directions(drafts: np.ndarray, basis: np.ndarray, strength: Callable[[
     flat = basis.reshape(len(basis), -1)
     wanted = drafts / np.linalg.norm(drafts, axis=(1, 2), keepdims=True)
     for _ in range(PULL_ROUNDS):
-        left, _, right = np.linalg.svd(wanted.reshape(flat.shape) @ flat.T)  # orthogonal Procrustes
-        directions = (left @ right @ flat).reshape(basis.shape)
+        left, _, right = np.linalg.svd(wanted.reshape(len(drafts), -1) @ flat.T, full_matrices=False)
+        directions = (left @ right @ flat).reshape(drafts.shape)  # orthogonal Procrustes
         directions /= strength(directions)[:, None, None]
         reach = part_movement(directions)
         for row in np.flatnonzero(reach < THIN * reach.min()):

@@ -78,6 +78,8 @@ class Drawing:
         self, across: int | None = None, legend: bool = True, notes: bool = True, rows: slice = slice(None)
     ) -> Sheet:
         """A page of `rows`."""
+        if across is not None and across < 2 and legend:
+            raise InputError(f"a sheet with a legend needs at least 2 faces across, not {across}")
         points, palette = self.points(rows), list(self.group_colours.values())
         across = across or max(2 * math.ceil(0.62 * math.sqrt(len(points))), 6 if legend or notes else 2)
         sheet = Sheet(across, self.mapping.style)

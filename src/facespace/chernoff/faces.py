@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from facespace.chernoff.calibration import calibrate
 from facespace.chernoff.columns import Columns
 from facespace.chernoff.drawing import Drawing
 from facespace.chernoff.mappings import FaceMapping
@@ -58,7 +59,10 @@ class ChernoffFaces:
         if label is None and isinstance(table.index, pd.RangeIndex):
             label = name_column(table)
         skip = [name for name in {label, group} if name]
-        columns = Columns.fit(table, skip, weights or {}, len(space.centre), decimal)
+        limit = len(calibrate(space)[1] if mapping == "calibrated" else space.centre)
+        columns = Columns.fit(table, skip, weights or {}, limit, decimal)
+        if mixed := [name for name in assign or {} if name in columns.names and name not in columns.drawn]:
+            raise InputError(f"{mixed[0]!r} is mixed into components; assign PC1 to {columns.drawn[-1]} instead")
         return cls(columns, FaceMapping.build(mapping, space, columns.drawn, assign or {}), label, group)
 
     @property
@@ -93,11 +97,13 @@ class ChernoffFaces:
             raise InputError("there are no rows to draw")
         return Drawing.of(self.columns, self.mapping, table, values, self.label, self.group, title)
 
-    def write(self, rows: Any, path: str | Path, title: str = "", legend: bool = True) -> None:
-        """Save the faces as `.html`, `.svg`, `.png` or `.pdf`."""
+    def write(
+        self, rows: Any, path: str | Path, title: str = "", legend: bool = True, across: int | None = None
+    ) -> None:
+        """Save the faces as `.html`, or as `.svg`, `.png` or `.pdf` with `across` to a row."""
         from facespace.chernoff.outputs import write
 
-        write(self.drawing(rows, title), Path(path), legend)
+        write(self.drawing(rows, title), Path(path), legend, across)
 
     def draw(self, rows: Any, ax: "Axes", across: int | None = None, legend: bool = False) -> None:
         """Fill a matplotlib axis with a grid of the faces, `across` to a row."""
