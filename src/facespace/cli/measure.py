@@ -36,7 +36,6 @@ def measure(
     """Measure faces: averageness, asymmetry, width-to-height ratio, and the place between two groups."""
     import numpy as np
 
-    from facespace.cli.faces import shapes_of
     from facespace.formats.images import photos_in
     from facespace.shapes import measures
     from facespace.shapes.outputs import table
@@ -47,11 +46,12 @@ def measure(
     groups = {folder: photos_in(folder) for folder in (reference, start, end) if folder}
     everything = list(dict.fromkeys(measured + [photo for group in groups.values() for photo in group]))
     check_table(out, everything)
+    known = options.scheme_from(scheme)
     with Batch() as batch:
-        shapes = shapes_of(everything, options.point_source(everything, detect, model, pick), batch)
+        faces = options.point_source(everything, detect, model, pick).chosen(everything, batch.run)
 
         def points_of(group: list[Path], name: object) -> list[np.ndarray]:
-            if not (points := [shapes[photo] for photo in group if photo in shapes]):
+            if not (points := [faces[photo].points for photo in group if photo in faces]):
                 raise InputError(f"{name}: none of the photos gave a face")
             return points
 
@@ -59,10 +59,10 @@ def measure(
             points_of(measured, photos[0]),
             reference=points_of(groups[reference], reference) if reference else None,
             axis=(points_of(groups[start], start), points_of(groups[end], end)) if start and end else None,
-            scheme=options.scheme_from(scheme),
+            scheme=known or next(iter(faces.values())).scheme,
             plain=plain,
         )
         for name, need in NEEDS.items():
             if np.isnan(columns[name]).all():
                 tell(f"{name} is left empty, because it needs {need}")
-        put_table(table([photo for photo in measured if photo in shapes], columns), out)
+        put_table(table([photo for photo in measured if photo in faces], columns), out)

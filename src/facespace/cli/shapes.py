@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from facespace.cli import options
-from facespace.cli.batch import Batch, check_outputs, tell
+from facespace.cli import finishing, options
+from facespace.cli.batch import Batch, tell
 from facespace.errors import InputError
 
 app = typer.Typer(help="Fit a space of face shapes, score faces in it, and sample new ones.", no_args_is_help=True)
@@ -17,6 +17,8 @@ Table = Annotated[Path | None, Option(metavar="X.csv", help="The table to write.
 
 def check_table(out: Path | None, inputs: list[Path]) -> None:
     """Refuse a table that is no CSV, or that would take the place of a photo's landmark file."""
+    from facespace.formats.outputs import check_outputs
+
     check_outputs([out] if out else [], inputs, [".csv"])
     if out and out.exists():
         for photo in inputs:
@@ -42,31 +44,34 @@ def fit(
     components: Annotated[int | None, Option(min=1, help="How many to keep.")] = None,
     variance: Annotated[float | None, Option(min=0, max=1, help="Or keep this share.  [default: 0.95]")] = None,
     detect: options.Detect = False,
-    model: options.Model = "accurate",
+    model: finishing.Model = None,
     pick: options.Pick = None,
     scheme: options.SchemeFile = None,
 ) -> None:
     """Fit a face space: Procrustes PCA of the faces' points."""
-    from facespace.cli.faces import shapes_of
+    from facespace.cli.faces import Reporting, stimulus_source
     from facespace.formats.images import photos_in
+    from facespace.formats.outputs import check_outputs
     from facespace.formats.spreadsheet import write_csv
     from facespace.shapes.outputs import score_columns, table, write_components
-    from facespace.shapes.space import FaceSpace
+    from facespace.shapes.photos import fit_photos
 
-    scores, pictures = out.with_suffix(".scores.csv"), out.with_suffix(".components")
-    photos = [photo for photo in dict.fromkeys(photos_in(*photos)) if photo.parent.resolve() != pictures.resolve()]
     check_outputs([out], photos, [".npz"])
+    scores, pictures = out.with_suffix(".scores.csv"), out.with_suffix(".components")
     with Batch() as batch:
-        shapes = shapes_of(photos, options.point_source(photos, detect, model, pick), batch)
-        points, known = list(shapes.values()), options.scheme_from(scheme)
-        space = FaceSpace.fit(points, list(shapes), components, variance=variance, scheme=known)
+        space, fitted = fit_photos(
+            photos_in(*photos, out=pictures),
+            components,
+            variance=variance,
+            source=stimulus_source(photos, pictures, detect, model, pick),
+            scheme=options.scheme_from(scheme),
+            supervisor=Reporting(batch),
+        )
         space.save(out)
-        write_csv(scores, table(list(shapes), score_columns(space.pca.codes)))
+        write_csv(scores, table(fitted, score_columns(space.pca.codes)))
         write_components(space, pictures)
         kept = f"{len(space.modes)} components keep {space.explained.sum():.1%} of the variance"
-        tell(
-            f"{kept} of {len(shapes)} faces with {space.scheme.count} points; written to {out}, {scores} and {pictures}"
-        )
+        tell(f"{kept} of {len(fitted)} faces ({space.scheme.name}); written to {out}, {scores} and {pictures}")
 
 
 @app.command()
@@ -76,22 +81,65 @@ def score(
     out: Table = None,
     standardise: Annotated[bool, Option("--standardise", help="In the fitted faces' standard deviations.")] = False,
     detect: options.Detect = False,
-    model: options.Model = "accurate",
+    model: finishing.Model = None,
     pick: options.Pick = None,
 ) -> None:
     """Each face's score on each component, as one CSV row."""
-    from facespace.cli.faces import shapes_of
+    import numpy as np
+
     from facespace.formats.images import photos_in
     from facespace.shapes.outputs import score_columns, table
+    from facespace.shapes.photos import model_for, score_photos
     from facespace.shapes.space import FaceSpace
 
-    space, photos = FaceSpace.load(saved), list(dict.fromkeys(photos_in(*photos)))
+    space, photos = FaceSpace.load(saved), photos_in(*photos, out=saved.with_suffix(".components"))
     check_table(out, photos)
+    source = options.point_source(photos, detect, model or model_for(space), pick)
     with Batch() as batch:
-        shapes = shapes_of(photos, options.point_source(photos, detect, model, pick), batch)
-        photo, points = next(iter(shapes.items()))
-        if len(points) != space.scheme.count:
-            counts = f"it has {len(points)} points, and {saved} was fitted on faces with {space.scheme.count}"
-            raise InputError(f"{photo}: {counts}; use one --model with --detect for both, or landmark files for both")
-        scores = space.score(list(shapes.values())) / (space.deviations if standardise else 1)
-        put_table(table(list(shapes), score_columns(scores)), out)
+        if scored := score_photos(space, photos, source, batch.run):
+            scores = np.array(list(scored.values())) / (space.deviations if standardise else 1)
+            put_table(table(list(scored), score_columns(scores)), out)
+
+
+@app.command()
+def sample(
+    saved: Saved,
+    out: Annotated[Path, Option(metavar="DIR", help="Where the pictures, their points and manifest.csv go.")],
+    count: Annotated[int, Option(help="How many faces.")] = 10,
+    seed: Annotated[int, Option(help="Another seed gives other faces.")] = 0,
+    spread: Annotated[float, Option(help="Times the fitted faces' standard deviations.")] = 1.0,
+    held: Annotated[
+        list[str] | None, Option("--set", metavar="N=SD", help="Hold component N (from 1) at so many deviations.")
+    ] = None,
+    size: options.Size = None,
+    eyes: finishing.Eyes = None,
+    mask: finishing.Mask = None,
+    oval: finishing.Oval = None,
+    background: finishing.Background = None,
+    grey: finishing.Grey = False,
+    luminance: finishing.Luminance = None,
+    contrast: finishing.Contrast = None,
+    sharpness: finishing.Sharpness = None,
+) -> None:
+    """Draw new faces from the space."""
+    from facespace.cli.faces import Reporting
+    from facespace.shapes.samples import write_samples
+
+    fixed = {}
+    for number, amount in options.pairs(held, "N=SD", "--set").items():
+        if not number.isdecimal():
+            raise InputError(f"--set needs a component's number from 1, not {number!r}")
+        fixed[int(number)] = options.number(amount, "--set")
+    with Batch() as batch:
+        written = write_samples(
+            saved,
+            out,
+            count,
+            finishing.finish_from(size, eyes, mask, oval, background, grey, luminance, contrast, sharpness),
+            seed=seed,
+            spread=spread,
+            fixed=fixed,
+            match_sharpness=finishing.match_sharpness(sharpness),
+            supervisor=Reporting(batch),
+        )
+        tell(f"{len(written)} written to {out}")

@@ -39,10 +39,13 @@ class Looks:
         samples = cv2.remap(image, places, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         cells = cv2.resize(samples, (CELLS, CELLS), interpolation=cv2.INTER_AREA)
         brightness = sum(cv2.mean(cells)) / 3
-        return (cells.astype(np.float32) - brightness) / (brightness + DARK)
+        gain = 1 / (brightness + DARK)
+        return cv2.addWeighted(cells, gain, cells, 0, -brightness * gain, dtype=cv2.CV_32F)
 
 
 def change(before: np.ndarray, after: np.ndarray) -> float:
     """How far two looks differ, but for the part that differs most."""
     rank = int((1 - IGNORED) * before.size)
-    return float(np.partition(cv2.absdiff(before, after).ravel(), rank)[rank])
+    differences = cv2.absdiff(before, after).ravel()
+    differences.partition(rank)
+    return float(differences[rank])

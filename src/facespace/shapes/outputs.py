@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from facespace.formats.images import write_image
+from facespace.morphing import manifest
 from facespace.parallel import in_parallel
 from facespace.shapes.pictures import component_picture
 from facespace.shapes.space import FaceSpace
@@ -14,11 +15,11 @@ DIGITS = 6
 MAX_PICTURES = 100
 
 
-def table(names: Sequence[object], columns: Mapping[str, np.ndarray]) -> list[list[object]]:
+def table(names: Sequence[Path | str], columns: Mapping[str, np.ndarray]) -> list[list[object]]:
     """A header and a row for each photo, with an empty cell for NaN."""
     values = (np.column_stack(list(columns.values())).round(DIGITS) + 0.0).tolist()  # adding 0 turns -0 into 0
     cells = [["" if np.isnan(value) else value for value in row] for row in values]
-    return [["photo", *columns], *([str(name), *row] for name, row in zip(names, cells, strict=True))]
+    return [["photo", *columns], *([manifest.cell(name), *row] for name, row in zip(names, cells, strict=True))]
 
 
 def score_columns(scores: np.ndarray) -> dict[str, np.ndarray]:

@@ -33,9 +33,9 @@ def component_picture(space: FaceSpace, number: int) -> np.ndarray:
         matrix = similarity(space.face.points, mean)
         face = Portrait(resample(space.face.image, matrix, PANEL), move(matrix, space.face.points))
         panels[:0] = [
-            _titled(reshape(*face, low).image, f"-{REACH:g} SD", BLUE),
+            _titled(reshape(*face, low, scheme=space.scheme).image, f"-{REACH:g} SD", BLUE),
             _titled(face.image, "mean", BLACK),
-            _titled(reshape(*face, high).image, f"+{REACH:g} SD", RED),
+            _titled(reshape(*face, high, scheme=space.scheme).image, f"+{REACH:g} SD", RED),
         ]
     return np.hstack(panels)
 

@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
-from facespace.errors import InputError, blame
+from facespace.errors import InputError, blame, check_choice
 from facespace.formats import saved
 from facespace.formats.images import Photo, image_size
+from facespace.formats.points import WRITABLE
 from facespace.geometry.pca import PCA
 from facespace.geometry.schemes import Scheme
 from facespace.morphing.averaging import average
@@ -29,7 +30,8 @@ class FaceSpace:
 
     `mean` `(N, 2)` is the Procrustes mean. `pca` is over the scheme's scored points; `modes` `(K, N, 2)` are its
     components with the other points too, which move as they did with it in the fitted faces.
-    `face` is the average picture, which gives new shapes their colours.
+    `face` is the average picture, which gives new shapes their colours. `point_names` and `points_format` are those of
+    the fitted landmark files.
     """
 
     scheme: Scheme
@@ -37,6 +39,8 @@ class FaceSpace:
     pca: PCA
     modes: np.ndarray
     face: Portrait | None = None
+    point_names: tuple[str, ...] | None = None
+    points_format: str = ".pts"
 
     @classmethod
     def fit(
@@ -116,14 +120,15 @@ class FaceSpace:
         """The average face in the `shape` of these scores."""
         if self.face is None:
             raise InputError("this face space was fitted without images, so it has no face to draw")
-        return reshape(self.face.image, self.face.points, self.shape(scores))
+        return reshape(self.face.image, self.face.points, self.shape(scores), scheme=self.scheme)
 
     def save(self, path: str | Path) -> None:
         """Write an `.npz`."""
         arrays = {f"pca_{name}": array for name, array in vars(self.pca).items()}
         arrays |= {"mean": self.mean, "modes": self.modes}
         arrays |= {} if self.face is None else {"image": self.face.image, "points": self.face.points}
-        saved.save(path, KIND, {"scheme": self.scheme.to_dict()}, **arrays)
+        header = {"scheme": self.scheme.to_dict(), "point_names": self.point_names, "points_format": self.points_format}
+        saved.save(path, KIND, header, **arrays)
 
     @classmethod
     def load(cls, path: str | Path) -> "FaceSpace":
@@ -133,7 +138,9 @@ class FaceSpace:
             try:
                 pca = PCA(**{name[4:]: array for name, array in arrays.items() if name.startswith("pca_")})
                 face = Portrait(arrays["image"], arrays["points"]) if "image" in arrays else None
-                return cls(Scheme.from_dict(header["scheme"]), arrays["mean"], pca, arrays["modes"], face)
+                scheme, names = Scheme.from_dict(header["scheme"]), tuple(header["point_names"] or ()) or None
+                check_choice("landmark format", header["points_format"], WRITABLE)
+                return cls(scheme, arrays["mean"], pca, arrays["modes"], face, names, header["points_format"])
             except (KeyError, TypeError):
                 raise InputError("the face space is damaged") from None
 
