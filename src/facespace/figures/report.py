@@ -18,17 +18,20 @@ def render_report(folders: Sequence[Path], profile: str, recipe: str) -> str:
     """The HTML of the sections in `folders`, in that order, after a table of their headlines."""
     sections = [_load(folder) for folder in folders]
     headlines = [row | {"id": section["id"]} for section in sections for row in section["headlines"]]
-    variants = {source["variant"] for section in sections for source in section["sources"].values()}
+    variants = {name: source["variant"] for section in sections for name, source in section["sources"].items()}
     environment = Environment(loader=PackageLoader("facespace.figures", "page"), autoescape=True, trim_blocks=True)
     environment.filters |= {"heading": heading, "number": _cell}
     return environment.get_template("report.html").render(
         sections=sections,
         headlines=headlines,
-        headline_terms=terms_in(" ".join(f"{row['measure']}. {row['against']}." for row in headlines)),
+        headline_terms=terms_in(
+            " ".join(f"{row['purpose']}. {row['measure']}. {row['against']}." for row in headlines)
+        ),
         meanings=TERMS,
         profile=profile,
         recipe=recipe,
-        synthetic="synthetic" in variants,
+        synthetic="synthetic" in variants.values(),
+        reduced=[name for name, variant in variants.items() if variant == "reduced"],
     )
 
 

@@ -25,6 +25,9 @@ TERMS = {
     "epoch": "one pass over the training faces.",
     "augmented": "moved, turned and recoloured at random, as the network saw them in training.",
     "anti-face": "the face that lies as far from the average as a person's, in the opposite direction.",
+    "Pearson's r": "the correlation of two measurements, 1 if they agree perfectly and 0 if they are unrelated.",
+    "averageness": "how near a face's shape is to the average's.",
+    "fWHR": "a face's width over its height from the upper lids to the upper lip.",
     "model-labelled": "labelled by a model, not by a person.",
 }
 

@@ -6,6 +6,7 @@ _WORDS = {
     "nme": "NME",
     "fr10": "FR@10",
     "auc10": "AUC@10",
+    "fwhr": "fWHR",
     "mae": "MAE",
     "mse": "MSE",
     "rms": "RMS",

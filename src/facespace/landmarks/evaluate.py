@@ -9,8 +9,8 @@ import numpy as np
 
 from facespace.errors import InputError, blame
 from facespace.formats.images import read_image
-from facespace.formats.labelled import read_labelled
-from facespace.geometry.schemes import Scheme, load_scheme, scheme_for
+from facespace.formats.labelled import Labels, read_labels
+from facespace.geometry.schemes import NAMES, Scheme, load_scheme
 from facespace.geometry.scores import labelled, scored
 from facespace.landmarks.comparison import Evaluation
 from facespace.landmarks.cost import network_cost
@@ -47,13 +47,13 @@ def evaluate(
         raise InputError(f"the model {repeated[0]} is given twice")
     paths = {name: model_path(name) for name in names}
     finders = {name: FaceFinder(path, detector, threads=1) for name, path in paths.items()}
-    faces, faults = read_labelled(labels)
-    for fault in faults:
+    read = read_labels(labels)
+    for fault in read.faults:
         on_fault(fault)
-    faces, notes = _test_faces(faces) if labels.is_dir() else (faces, [])
+    faces, notes = _test_faces(read.faces) if labels.is_dir() else (read.faces, [])
     with blame(labels):
         schemes = [finder.model.scheme for finder in finders.values()]
-        shared = shared_scheme(_scheme_of(faces, scheme, schemes), *schemes)
+        shared = shared_scheme(_scheme_of(read, scheme, schemes), *schemes)
     if shared.unscored:
         notes.append(f"{shared.count - len(shared.unscored)} of the labels' {shared.count} points are scored.")
     photos = _usable(faces, shared, on_fault)
@@ -81,7 +81,7 @@ def evaluate(
         costs={name: network_cost(paths[name], finder.model.size) for name, finder in finders.items()},
         scheme=shared,
         seed=seed,
-        notes=notes,
+        notes=read.notes + notes,
     )
 
 
@@ -94,16 +94,17 @@ def _test_faces(faces: Faces) -> tuple[Faces, list[str]]:
     return kept, [f"This is 300-W's layout: its {len(faces) - len(kept)} training faces and copies are left out."]
 
 
-def _scheme_of(faces: Faces, given: Scheme | str | Path | None, models: list[Scheme]) -> Scheme:
-    """The labels' scheme: the one given, a model's with as many points, or that of their most common count."""
-    if not faces:
+def _scheme_of(labels: Labels, given: Scheme | str | Path | None, models: list[Scheme]) -> Scheme:
+    """The labels' scheme: the one given, or a user's model's if it has as many points, or else their own."""
+    if not labels.faces:
         raise InputError("no face could be scored")
-    counts = Counter(len(points) for _, points in faces)
+    own = labels.scheme
     if given is None:
-        return next((scheme for scheme in models if scheme.count in counts), scheme_for(counts.most_common(1)[0][0]))
+        alike = (scheme for scheme in models if scheme.count == own.count and scheme.name not in NAMES)
+        return next(alike, own)
     scheme = given if isinstance(given, Scheme) else load_scheme(given)
-    if scheme.count not in counts:
-        raise InputError(f"the labels have {min(counts)} points and the scheme {scheme.name} has {scheme.count}")
+    if scheme.count not in {len(points) for _, points in labels.faces}:
+        raise InputError(f"the labels have {own.count} points and the scheme {scheme.name} has {scheme.count}")
     return scheme
 
 

@@ -10,6 +10,7 @@ from facespace.errors import InputError
 from facespace.formats.points import Face
 from facespace.geometry.align import bounds, mean_shape, move, similarity
 from facespace.geometry.correspondence import convert
+from facespace.geometry.recognise import mean_shapes
 from facespace.geometry.regions import region_of
 from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import area_shares, face_scale, failed, labelled, mean_distance, nme, scored, summarise
@@ -47,8 +48,8 @@ def shared_scheme(labels: Scheme, *models: Scheme) -> Scheme:
         counted &= labelled(convert(scored(np.zeros((model.count, 2)), model), model, labels))
         if not counted.any():
             raise InputError(
-                f"the labels have {labels.count} points and the model gives {model.count}, and none are known to be"
-                " the same; a scheme file can pair them under `same`"
+                f"the labels have {labels.count} points and the model gives {model.count}, and none is known to be one"
+                f" of its own ({model.name}). Give the labels' scheme, or a file whose `same` pairs the points"
             )
     return replace(labels, unscored=np.flatnonzero(~counted).tolist())
 
@@ -86,7 +87,7 @@ def assess_photo(
     scheme = scheme or model.scheme
 
     def as_labels(face: Face) -> Face:
-        return Face(convert(face.points, model.scheme, scheme), face.confidence)
+        return Face(convert(face.points, model.scheme, scheme), face.confidence, scheme)
 
     faces, outcomes = [as_labels(face) for face in finder.find(image)], []
     for truth in labels:
@@ -110,11 +111,13 @@ def _stacked(outcomes: Sequence[Outcome], scheme: Scheme, way: Way) -> tuple[np.
     """The predictions, all NaN for a missed face, the labels that count, and each face's scale."""
     truth, missed = np.array([outcome.truth for outcome in outcomes]), np.full((scheme.count, 2), np.nan)
     predicted = np.array([face.points if (face := outcome.face(way)) else missed for outcome in outcomes])
-    return predicted, scored(truth, scheme), face_scale(truth, scheme, _typical(truth))
+    return predicted, scored(truth, scheme), face_scale(truth, scheme, _typical(truth, scheme))
 
 
-def _typical(truth: np.ndarray) -> np.ndarray | None:
-    """The mean shape of the faces that have every point that any has."""
+def _typical(truth: np.ndarray, scheme: Scheme) -> np.ndarray | None:
+    """A built-in scheme's mean shape, or else that of the faces which have every point that any has."""
+    if len(built_in := mean_shapes().get(scheme.name, np.empty(0))) == scheme.count:
+        return built_in
     used = labelled(truth).any(0)
     complete = truth[labelled(truth)[:, used].all(1)]
     if not len(complete):

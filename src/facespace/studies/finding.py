@@ -27,6 +27,7 @@ from facespace.landmarks.hardships import HARDSHIPS
 from facespace.landmarks.overlay import draw_faces
 from facespace.parallel import in_parallel
 from facespace.studies.baselines import mean_shape_guesses
+from facespace.studies.portraits import framed_portrait
 
 IBUG = load_scheme("ibug68")
 PURPOSES = {"accurate": "68 points in any photo; the default", "fast": "68 points, quickly enough for video"}
@@ -85,7 +86,7 @@ def baselines(train: Sequence[Sample], test: Sequence[Sample]) -> tuple[np.ndarr
     truth = np.array([sample.points for sample in test])
     errors = nme(mean_shape_guesses(train, test, boxed=True), truth, face_scale(truth, IBUG))
     blind = mean_shape_guesses(train, test, boxed=False)
-    hits = [nearest([Face(guess)], labels) is not None for guess, labels in zip(blind, truth, strict=True)]
+    hits = [nearest([Face(guess, scheme=IBUG)], labels) is not None for guess, labels in zip(blind, truth, strict=True)]
     return errors, 100 * float(np.mean(hits))
 
 
@@ -142,10 +143,10 @@ def _add_confidence(section: Section, finders: Finders, test: Outcomes) -> None:
 
 
 def _add_portraits(section: Section) -> None:
-    portraits, shipped = bundled.portraits(), face_finder()
-    drawn = [draw_faces(image, [face.points for face in shipped.find(image)], IBUG) for image in portraits.values()]
+    faces = [framed_portrait(section, face_finder(), (360, 400), 1.5, name) for name in bundled.portrait_paths()]
+    drawn = [draw_faces(face.image, [face.points], IBUG) for face in faces if face]
     caption = f"The model that ships in the package, not this run's. {bundled.PORTRAIT_CREDIT}"
-    section.figure("portraits.jpg", pictures(drawn, list(portraits), width=3.6)[0], caption, synthetic=False)
+    section.figure("portraits.jpg", pictures(drawn, width=3.2)[0], caption, synthetic=False)
 
 
 def study(

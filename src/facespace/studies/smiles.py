@@ -23,6 +23,10 @@ from facespace.studies.portraits import framed_portrait
 from facespace.studies.splits import fitted_count
 
 HEADLINE = Headline("smile", "makes a neutral face smile", "RMS distance to own smile", "zero vector")
+COLUMNS = (  # of `score_transform`
+    "Distance is the RMS difference, in grey levels, to the person's own smile. Then come the share of people who get"
+    " nearer to it than with the zero vector, and the share whose result is nearer to it than to anyone else's."
+)
 
 
 def smile_of(images: np.ndarray, points: np.ndarray) -> Transform:
@@ -76,11 +80,11 @@ def study(finder: FaceFinder, fei: Path, detected: np.ndarray, out: Path, held_o
         return section
     images, labels = read_fei(fei)
     known = fitted_count(len(images), held_out)
-    people, photo = section.worded("FEI", "FEI's people", "drawn people"), section.worded("FEI", "photo", "drawing")
+    people = section.worded("FEI", "of FEI's people", "drawn people")
     section.say(
-        f"The smile vector is the difference between the smiling and the neutral average of {known} of {people}."
+        f"The smile vector is the difference between the smiling and the neutral average of {known} {people}."
         f" It is added to the neutral faces of {len(images) - known} held-out people: as a change of appearance, of"
-        f" geometry, or of both. Distance is the RMS difference, in grey levels, to their own smiling {photo}."
+        f" geometry, or of both. {COLUMNS}"
     )
     smiles, scores = {}, {}
     for name, points in {"labelled": labels, "detected": detected}.items():
