@@ -1,5 +1,4 @@
 import json
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +9,7 @@ from PIL import Image
 
 import facespace as fs
 from facespace.formats.video import Video, write_video
+from facespace.landmarks.portraits import PointSource
 
 
 def names(folder):
@@ -70,19 +70,46 @@ def test_video(run, portraits):
     assert len(list(Video("out/clip.overlay.mp4"))) == 10 and len(Path("out/clip.csv").read_text().split()) == 681
 
 
-def test_evaluate(run, portraits):
-    fs.write_image("set/a.png", portraits[0][0])
-    fs.write_points("set/a.pts", portraits[0][1] + (3, 4))
-    scores = json.loads(run("evaluate set --json").out)
-    assert scores["overall"]["whole photo"]["pixels"] == pytest.approx(5, abs=0.01)
-    shutil.copy("set/a.png", "set/b.png")
-    result = run("evaluate set", status=1)
-    assert "b.png: no landmark file" in result.err and "skin lightness" in result.out
-
-
 def test_the_command_stays_light(tmp_path, portraits):
     fs.write_image(tmp_path / "a.jpg", portraits[0][0])
     for arguments, heavy in (("--help", "numpy"), ("landmarks a.jpg --out out", "torch scipy pandas matplotlib av")):
         command = [sys.executable, "-X", "importtime", "-m", "facespace", *arguments.split()]
         log = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True).stderr
         assert not {line.split()[-1] for line in log.splitlines()} & set(heavy.split())
+
+
+def test_points_follow_their_photo_through_ordinary_use(run, portraits):
+    (image, points), (other, _) = portraits
+    fs.write_image("in/x.JPG", np.hstack([image, other[:512]]))
+    run("landmarks in --out in --overlay --model fast")
+    before = Path("in/x.pts").read_bytes()
+    run("stimuli in/x.JPG --out in --size 100x120")
+    assert Path("in/x.pts").read_bytes() == before
+    source = PointSource(pick={"": 2})
+    assert source.marks(Path("in/x.JPG")).origin == "written"
+    assert source.points(Path("in/x.JPG")) == pytest.approx(fs.read_points("in/x.face2.pts"))
+    fs.write_image("in/x.JPG", image[20:, 50:])
+    assert np.abs(PointSource().points(Path("in/x.JPG")) - (points - (50, 20))).mean() < 1
+
+
+def test_a_face_with_unlabelled_points_is_converted_and_drawn_but_not_averaged(run, portraits):
+    image, points = portraits[0]
+    fs.write_image("a.png", image)
+    fs.write_points("a.tem", np.where(np.arange(68)[:, None] == 30, np.nan, points))
+    run("landmarks a.png --out out --format json --overlay")
+    assert json.loads(Path("out/a.json").read_text())["faces"][0]["points"][30] == [None, None]
+    assert "point 30 is not labelled" in run("average a.png --out mean.png", status=1).err
+
+
+def test_a_templates_own_lines_are_kept(run):
+    fs.write_image("a.png", np.zeros((99, 99, 3)))
+    Path("a.tem").write_bytes(b"3\n10 20\n30 40\n50 20\n2\n0\n3\n0 1 0\n1\n3\n0 1 2  \n\xfd")
+    run("landmarks a.png --out out --format tem")
+    assert Path("out/a.tem").read_text().endswith("20.000\n2\n0\n3\n0 1 0\n1\n3\n0 1 2\n")
+
+
+def test_faces_near_the_smallest_size_bring_a_hint(run, portraits):
+    small = np.array(Image.fromarray(portraits[0][0][:260, 100:360]).resize((120, 120)))
+    fs.write_image("crowd.png", np.tile(small, (1, 3, 1)))
+    assert "--min-face" in run("landmarks crowd.png --out out --model fast").err
+    assert "--min-face" not in run("landmarks crowd.png --out out --model fast --min-face 20").err

@@ -13,6 +13,7 @@ from facespace.formats.images import photos_in
 from facespace.formats.points import format_faces
 from facespace.formats.saving import save_correction, save_faces, save_picture
 from facespace.geometry.recognise import mean_shapes
+from facespace.landmarks.portraits import PointSource
 
 PHOTO = Path("a.png")
 SHAPE = mean_shapes()["ibug68"] + 20
@@ -233,3 +234,13 @@ def test_a_folders_photos_are_without_results_and_with_linked_folders():
     assert photos_in("in", out=Path("in/out")) == [Path("in/a.png"), Path("in/linked/b.png"), Path("in/mean.png")]
     assert Path("in/mean.png") not in photos_in("in", out=Path("in/mean.png"))
     assert Path("in/a.png") in photos_in("in", out=Path("in/a.png"))  # so that replacing it is refused
+
+
+def test_named_points_correspond_between_photos():
+    fs.write_image("b.png", picture())
+    Path("a.csv").write_text("point,x,y\neye,10,20\nnose,30,40\n")
+    Path("b.csv").write_text("point,x,y\nNose,31,41\neye,11,21\n")
+    assert PointSource().chosen([PHOTO, Path("b.png")])[Path("b.png")].points.tolist() == [[11, 21], [31, 41]]
+    Path("b.csv").write_text("point,x,y\nchin,31,41\neye,11,21\n")
+    with pytest.raises(fs.InputError, match="no point named 'nose'"):
+        PointSource().chosen([PHOTO, Path("b.png")])

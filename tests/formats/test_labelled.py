@@ -65,6 +65,7 @@ LISTINGS = {
     "long.csv": "file;point;x;y\na.jpg;10;50;60\na.jpg;2;10,0;20\na.jpg;9;30;40",
     "subject.csv": "subject,photo,x0,y0,x1,y1,x2,y2\nanna,a.jpg,10,20,30,40,50,60",
     "unheaded.csv": "name,src,x0,y0,x1,y1,x2,y2\nanna,A.JPG,10,20,30,40,50,60",
+    "repeated.csv": "image,x,y,x,y,x,y\na.jpg,10,20,30,40,50,60",
     "stem.csv": "name,tag,x0,y0,x1,y1,x2,y2\na,k,10,20,30,40,50,60",
     "windows.csv": "image,x0,y0,x1,y1,x2,y2\nC:\\lab\\a.jpg,10,20,30,40,50,60",
     "box.csv": "image,box_x,box_y,box_w,box_h,x0,y0,x1,y1,x2,y2\na.jpg,1,2,9,9,10,20,30,40,50,60",
@@ -174,6 +175,7 @@ def test_a_face_that_cannot_be_right_is_a_fault(name, content, cause):
         ("l.json", [{"img": "a.jpg"}], "JSON-MIN"),
         ("l.json", coco(*({"keypoints": triples(THREE), "category_id": n} for n in (1, 2))), "several categories"),
         ("l.csv", "who,where,x0,y0,x1,y1\nanna,here,10,20,30,40", "which column"),
+        ("l.csv", "image,x0,y0,x1,y1,x2\na.jpg,10,20,30,40,50", "'x2' has no partner"),
         ("l.tps", "LM3=1\n1 2 3", "three dimensions"),
     ],
 )
@@ -188,3 +190,9 @@ def test_a_box_goes_to_one_photo():
     assert read_boxes(Path("boxes.csv"), photos)[0] == {photos[0]: [[1, 2, 3, 4]], photos[3]: [[5, 6, 7, 8]]}
     with pytest.raises(fs.InputError, match="more of its path"):
         read_boxes(Path("boxes.csv"), [Path("x/a.jpg"), Path("y/a.jpg")])
+
+
+def test_a_name_may_be_spelt_in_several_ways_and_a_stray_one_is_noted():
+    rows = "image,point,x,y\na.jpg,left_eye,10,20\na.jpg,nose,30,40\nb.jpg,Nose.,30,40\nb.jpg,Left eye,10,20"
+    check(read("l.csv", rows), THREE[:2], THREE[:2])
+    assert "'noes' (1)" in read("l.csv", rows.replace("Nose.", "noes")).notes[0]

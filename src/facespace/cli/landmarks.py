@@ -1,13 +1,12 @@
-"""`facespace landmarks` and `facespace evaluate`."""
+"""`facespace landmarks`."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from facespace.cli import options
-from facespace.cli.batch import Batch, check_outputs, extended, output_stems, print_scores, progress, tell
+from facespace.cli.batch import Batch, check_outputs, extended, output_stems, progress, tell
 from facespace.errors import InputError, check_choice
 
 
@@ -30,7 +29,7 @@ def landmarks(
     from facespace.landmarks.marking import FORMATS, mark_photo
 
     check_choice("format", format := format.lower(), FORMATS)
-    files = list(dict.fromkeys(images.photos_in(*inputs, suffixes=images.READABLE | video.READABLE, out=out)))
+    files = list(dict.fromkeys(images.photos_in(*inputs, suffixes=images.READABLE | video.READABLE)))
     videos = [file for file in files if file.suffix.lower() in video.READABLE]
     photos, stems = [file for file in files if file not in videos], output_stems(files, inputs, out)
     if videos and (box or boxes):
@@ -85,36 +84,3 @@ def _listed_boxes(table: Path, photos: list[Path]) -> dict[Path, list[list[float
     for note in notes:
         tell(f"{table}: {note}")
     return listed
-
-
-def evaluate(
-    labelled: Annotated[Path, Argument(help="A folder of photos with landmark files, or dlib XML, COCO JSON or CSV.")],
-    model: options.Model = "accurate",
-    detector: options.Detector = "small",
-    as_json: Annotated[bool, Option("--json", help="Print JSON in place of tables.")] = False,
-) -> None:
-    """Score a model on your own labels."""
-    from facespace.formats.images import read_image
-    from facespace.formats.labelled import Labelled, read_labelled
-    from facespace.landmarks.evaluation import Outcome, assess, by_trait, overall
-    from facespace.landmarks.find import face_finder
-
-    finder, (faces, faults) = face_finder(model, detector, 1), read_labelled(labelled)
-    scheme, counts = finder.model.scheme, {len(points) for _, points in faces}
-    if faces and scheme.count not in counts:
-        raise InputError(f"{labelled}: the labels have {min(counts)} points and the model gives {scheme.count}")
-
-    def score(face: Labelled) -> Outcome:
-        return assess(finder, read_image(face[0]), face[1])
-
-    with Batch() as batch:
-        for fault in faults:
-            batch.fail(fault)
-        if outcomes := [outcome for _, outcome in batch.run(score, faces, "Scoring")]:
-            scores = {"overall": overall(outcomes, scheme), "by_trait": by_trait(outcomes, scheme)}
-            if as_json:
-                print(json.dumps(scores, indent=1))
-            else:
-                print_scores(scores["overall"])
-                print()
-                print_scores(scores["by_trait"])

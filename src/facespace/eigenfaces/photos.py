@@ -10,8 +10,7 @@ from facespace.eigenfaces.framing import MODES, Framing
 from facespace.eigenfaces.model import Eigenfaces
 from facespace.errors import InputError, blame, check_choice
 from facespace.formats.images import image_size, photos_in, read_image
-from facespace.geometry.recognise import scheme_of
-from facespace.geometry.schemes import NAMES
+from facespace.geometry.recognise import conflict, scheme_of
 from facespace.landmarks.portraits import PointSource, Runner, run_all
 
 ALIGNED_SIZE = (100, 120)
@@ -72,7 +71,7 @@ def read_face(
     face, fitted = (source or PointSource()).face(Path(photo), image), scheme_of(shape)
     if face.scheme.count != fitted.count:
         cause = f"it has {face.scheme.count} points, and the model was fitted on faces with {fitted.count}"
-    elif face.scheme.name != fitted.name and {face.scheme.name, fitted.name} <= set(NAMES):
+    elif conflict(face.scheme, fitted):
         cause = f"its points follow {face.scheme.name}, and the model was fitted on {fitted.name}"
     else:
         return image, face.points

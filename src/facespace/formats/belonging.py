@@ -15,7 +15,7 @@ PLACEHOLDERS = (0, -1)  # what both coordinates of a missing point are set to, b
 FRACTIONS = (
     1.5  # no face's coordinates all stay below this, but fractions of the picture do, even a little past its edge
 )
-MOSTLY_OUTSIDE = 0.75  # a face cut off by the picture's edge still has a quarter of its points inside
+MOSTLY_OUTSIDE = 2 / 3  # a face cut off by the picture's edge still has a third of its points inside
 UPRIGHT_WITHIN = np.radians(45)
 
 

@@ -14,9 +14,11 @@ from facespace.formats.belonging import check_belongs, made_upright, without_pla
 from facespace.formats.face import Face
 from facespace.formats.images import Header, read_header
 from facespace.formats.point_csv import OtherData
+from facespace.formats.point_lists import Template
 from facespace.formats.points import ONE_FACE, LandmarkFile, read_landmark_file
 from facespace.formats.sidecars import Sidecar, has_whole_name_files, namesakes, sidecars
-from facespace.geometry.schemes import NAMES
+from facespace.geometry.recognise import scheme_of
+from facespace.geometry.schemes import NAMES, unknown_scheme
 
 SAME_WITHIN = 0.06  # pixels: two files agree if one is the other rounded to a tenth
 COPIED_WITHIN = 2  # seconds between the times of a photo and its points that only copying them may have caused
@@ -57,13 +59,13 @@ class Source:
         return self.kind not in ledger.REPLACEABLE
 
 
-def read_beside(photo: Path) -> Marks:
+def read_beside(photo: str | Path) -> Marks:
     """The faces in the landmark files beside a photo.
 
     A person's file wins over facespace's own, and those of facespace that are for an earlier picture are passed over.
     It is an error if two of a person's files differ, or if points cannot belong to the picture.
     """
-    search = Search(photo)
+    search = Search(photo := Path(photo))
     sources = [source for source in search.sources() if source.kind != ledger.SUPERSEDED]
     edited, own = [source for source in sources if source.edited], _newest([s for s in sources if not s.edited])
     chosen = _agreed(edited)
@@ -156,11 +158,12 @@ class Search:
 
     def _read(self, sidecar: Sidecar) -> LandmarkFile | None:
         try:
-            return read_landmark_file(sidecar.path, self.size, self.photo)
+            content = read_landmark_file(sidecar.path, self.size, self.photo)
         except InputError as error:
             if isinstance(error.__cause__, OtherData):
                 return None
             raise
+        return content if content.faces or content.format == "json" else None  # ours can say that there is no face
 
     def _own(self, sidecar: Sidecar, entry: ledger.Entry) -> Source | None:
         if entry.picture:
@@ -207,7 +210,11 @@ class Search:
         if not by_facespace:
             points = made_upright(points, self.header, content.size, otherwise="upright")
         check_belongs(points, self.size)
-        return replace(face, points=points, scheme=face.scheme if face.scheme.lines or face.scheme.parts else None)
+        scheme = face.scheme
+        if scheme.name == unknown_scheme(scheme.count).name:  # without the placeholders, a scheme may fit after all
+            fitted = scheme_of(points)
+            scheme = Template.over(fitted, scheme.lines, scheme.listing) if isinstance(scheme, Template) else fitted
+        return replace(face, points=points, scheme=scheme)
 
     def _is_for_this(self, sidecar: Sidecar, entry: ledger.Entry | None) -> bool:
         """Whether `a.pts` is for `a.jpg`, where there may also be an `a.png`."""

@@ -45,8 +45,11 @@ def write_json(path: str | Path, value: Any) -> None:
 
 def read_json(path: str | Path) -> Any:
     """Read JSON."""
-    with blame(path, json.JSONDecodeError):
-        return json.loads(Path(path).read_text("utf-8-sig"))
+    with blame(path):
+        try:
+            return json.loads(Path(path).read_text("utf-8-sig"))
+        except json.JSONDecodeError as error:
+            raise InputError(f"not valid JSON: {error}") from None
 
 
 def printable(name: str | Path) -> str:

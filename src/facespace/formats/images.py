@@ -162,12 +162,12 @@ def encode_image(image: np.ndarray, suffix: str) -> bytes:
     return content.tobytes()
 
 
-def photos_in(*paths: str | Path, suffixes: set[str] = READABLE, out: Path | None = None) -> list[Path]:
+def photos_in(*paths: str | Path, suffixes: set[str] = READABLE, out: str | Path | None = None) -> list[Path]:
     """The files given, and the photos at any depth in the folders given. A folder with none is an error.
 
     A folder's overlays are left out, and so is what an earlier run left at `out`, if that lies within the folder.
     """
-    found = []
+    found, out = [], Path(out) if out else None
     for path in map(Path, paths):
         if not path.is_dir():
             found.append(path)

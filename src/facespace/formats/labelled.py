@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
@@ -21,9 +21,9 @@ from facespace.formats.images import image_size, photos_in, read_header
 from facespace.formats.listings.listing import Listed, Listing, PhotoFinder, Shape
 from facespace.formats.listings.markup import read_xml
 from facespace.formats.listings.records import read_records, without_upload_prefix
-from facespace.formats.naming import Named, completed, in_order, matched
+from facespace.formats.naming import Named, all_names, matched
 from facespace.formats.points import ONE_FACE, read_text
-from facespace.geometry.recognise import scheme_of
+from facespace.geometry.recognise import conflict, scheme_of
 from facespace.geometry.schemes import NAMES, Scheme, unknown_scheme
 
 Labelled = tuple[Path, np.ndarray]
@@ -68,9 +68,19 @@ def read_labels(path: str | Path) -> Labels:
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
     labels = _from_folder(path) if path.is_dir() else _from_listing(path)
+    labels.notes += _seldom_labelled(labels)
     if not labels.faces and not labels.faults:
         raise InputError(" ".join([f"{path}: it holds no labelled faces.", *labels.notes]))
     return labels
+
+
+def _seldom_labelled(labels: Labels) -> list[str]:
+    """A note on the named points that at most half of the faces have, since a misspelt name makes such a point."""
+    names = labels.names or ()
+    shapes = [points for _, points in labels.faces if len(points) == len(names)]
+    counts = np.isfinite(shapes)[..., 0].sum(0) if shapes else ()
+    seldom = [f"{name!r} ({count})" for name, count in zip(names, counts, strict=False) if 0 < count <= len(shapes) / 2]
+    return [f"Few of the {len(shapes)} faces have the points {', '.join(seldom[:8])}."] if seldom else []
 
 
 def _usual_scheme(faces: list[Labelled], stated: list[Scheme]) -> Scheme:
@@ -85,6 +95,7 @@ def _usual_scheme(faces: list[Labelled], stated: list[Scheme]) -> Scheme:
 
 def _from_folder(folder: Path) -> Labels:
     labels, photos, found = Labels(), photos_in(folder), list[tuple[Path, Face]]()
+    unchecked = 0
     for photo in photos:
         with labels.going_on(photo):
             marks = read_beside(photo)
@@ -92,6 +103,11 @@ def _from_folder(folder: Path) -> Labels:
                 raise InputError(f"no landmark file lies beside it{''.join(f' ({note})' for note in marks.notes)}")
             found += [(photo, face) for face in marks.faces]
             labels.notes += marks.notes
+            unchecked += marks.replaceable
+    if unchecked:
+        labels.notes.append(
+            f"Photos whose points a model found, and nobody has corrected: {unchecked} of {len(photos)}."
+        )
     stems = {photo.with_suffix("") for photo in photos} | set(photos)
     for file in files_in(folder, ONE_FACE):
         if file.with_name(re.sub(r"\.face\d+$", "", file.stem)) not in stems:
@@ -110,21 +126,20 @@ def _refuse_other_orders(labels: Labels, schemes: list[Scheme]) -> None:
     """Files from two programs may hold as many points in different orders."""
     usual, faces, labels.faces = labels.scheme, labels.faces, []
     for (photo, points), scheme in zip(faces, schemes, strict=True):
-        if scheme.count == usual.count and scheme.name != usual.name and {scheme.name, usual.name} <= set(NAMES):
+        if conflict(scheme, usual):
             labels.faults.append(f"{photo}: its points follow {scheme.name}, and most others {usual.name}")
         else:
             labels.faces.append((photo, points))
 
 
-def _match(shapes: list[Shape], listing: Listing) -> tuple[list[np.ndarray], tuple[str, ...] | None]:
+def _match(shapes: Sequence[Shape], listing: Listing) -> tuple[list[np.ndarray], tuple[str, ...] | None]:
     """Every face's points as an array, the named ones in one order, and that order."""
     named = [cast(Named, shape) for shape in shapes if isinstance(shape, dict)]
     if not named:
         return [np.asarray(shape, float) for shape in shapes], None
-    names = in_order(named)
-    names = completed(named, listing.order(names) if listing.order else names)
+    names = all_names(named, listing.order)
     arrays = iter(matched(named, names))
-    return [next(arrays) if isinstance(shape, dict) else np.asarray(shape, float) for shape in shapes], tuple(names)
+    return [next(arrays) if isinstance(shape, dict) else np.asarray(shape, float) for shape in shapes], names
 
 
 def _from_listing(path: Path) -> Labels:

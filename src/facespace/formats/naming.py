@@ -1,7 +1,9 @@
 """Points that come with names: their order, and matching them between faces."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+import unicodedata
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,17 +15,28 @@ from facespace.geometry.recognise import mean_shapes, scheme_of
 from facespace.geometry.schemes import NAMES
 
 Named = Mapping[str, ArrayLike]  # one face's points by name
+Order = Callable[[list[str]], list[str]]  # sorts names
 UNLABELLED = (np.nan, np.nan)
 MOST_OF_A_SCHEME = 0.7  # numbered points are taken for an incomplete built-in scheme only if they cover this much
 
 
+@lru_cache(maxsize=4096)
+def _key(name: str) -> str:
+    """What two spellings of a name share: `Left eye` is `left_eye`."""
+    return re.sub(r"[\s_-]+", "", unicodedata.normalize("NFKC", name).casefold()).rstrip(".")
+
+
 def by_name(points: Iterable[tuple[object, ArrayLike]]) -> dict[str, ArrayLike]:
-    """One face from (name, point) pairs. Letter case, spaces around a name and zeros before a number do not count."""
+    """One face from (name, point) pairs. Zeros before a number are dropped."""
     face: dict[str, ArrayLike] = {}
+    keys = set()
     for given, point in points:
-        name = re.sub(r"^0*(\d+)(\.0+)?$", r"\1", str(given).strip().casefold())
-        if name in face:
-            raise InputError(f"one face has two points named {str(given)!r}; say which face each belongs to")
+        name = re.sub(r"^0*(\d+)(\.0+)?$", r"\1", " ".join(str(given).split()))
+        if not name:
+            raise InputError("a point has no name, where the others have")
+        if _key(name) in keys:
+            raise InputError(f"one face has two points named {name!r}; say which face each belongs to")
+        keys.add(_key(name))
         face[name] = point
     return face
 
@@ -38,17 +51,26 @@ def faces_of(points: Iterable[tuple[object, object, ArrayLike]]) -> list[dict[st
     return [by_name(face) for face in faces.values()]
 
 
+def alphabetical(names: list[str]) -> list[str]:
+    """The order for formats that list points as they were clicked. `p2` comes before `p10`."""
+    return sorted(names, key=lambda name: natural_order(_key(name)))
+
+
 def in_order(faces: Iterable[Named]) -> list[str]:
     """Every name: by number if they differ only in one, and otherwise as they first come."""
-    names = list(dict.fromkeys(name for face in faces for name in face))
-    numbered = len({re.sub(r"[0-9]+", "", name) for name in names}) == 1
-    return sorted(names, key=natural_order) if numbered else names
+    spellings: dict[str, str] = {}
+    for face in faces:
+        for name in face:
+            spellings.setdefault(_key(name), name)
+    numbered = len({re.sub(r"[0-9]+", "", key) for key in spellings}) == 1
+    return [spellings[key] for key in (sorted(spellings, key=natural_order) if numbered else spellings)]
 
 
-def matched(faces: Sequence[Named], order: Sequence[str] | None = None) -> list[np.ndarray]:
-    """Each face's points `(N, 2)` in one `order`, by default `in_order`, with NaN for those that it lacks."""
-    order = in_order(faces) if order is None else order
-    return [np.array([face.get(name, UNLABELLED) for name in order], float).reshape(-1, 2) for face in faces]
+def matched(faces: Sequence[Named], order: Sequence[str]) -> list[np.ndarray]:
+    """Each face's points `(N, 2)` in one `order`, with NaN for those that it lacks."""
+    keys = list(map(_key, order))
+    keyed = ({_key(name): point for name, point in face.items()} for face in faces)
+    return [np.array([face.get(key, UNLABELLED) for key in keys], float).reshape(-1, 2) for face in keyed]
 
 
 def completed(faces: Sequence[Named], order: Sequence[str]) -> list[str]:
@@ -64,7 +86,13 @@ def completed(faces: Sequence[Named], order: Sequence[str]) -> list[str]:
     return list(order)
 
 
-def named_faces(faces: Sequence[Named], order: Sequence[str] | None = None) -> list[Face]:
+def all_names(faces: Sequence[Named], order: Order | None = None) -> tuple[str, ...]:
+    """The names of a set's points: sorted by `order` if its format has a rule, and `completed`."""
+    names = in_order(faces)
+    return tuple(completed(faces, order(names) if order else names))
+
+
+def named_faces(faces: Sequence[Named], order: Order | None = None) -> list[Face]:
     """The faces of one file, matched by name."""
-    names = tuple(completed(faces, in_order(faces) if order is None else order))
+    names = all_names(faces, order)
     return [Face(as_labels(points), names=names) for points in matched(faces, names)]

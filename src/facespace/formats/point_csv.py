@@ -10,7 +10,7 @@ import numpy as np
 from facespace.errors import InputError
 from facespace.formats.face import Face, as_labels
 from facespace.formats.naming import by_name, named_faces
-from facespace.formats.point_columns import FACE, POINT, TIME, column_named, plain, point_columns
+from facespace.formats.point_columns import FACE, IMAGE, POINT, TIME, column_named, plain, point_columns
 from facespace.formats.point_lists import coordinate
 from facespace.formats.spreadsheet import csv_text
 
@@ -19,7 +19,7 @@ Row = tuple[int, dict[str, str]]  # a line's number, and its cells by heading
 _HEADER_WITHIN = 50  # lines
 # What else a list of points may have, such as the measurements that ImageJ adds. Other columns suggest other data.
 _USUAL = {"", "x", "y", "z", "confidence", "score", "visible", "visibility", "name", "label", "id", "index", *FACE}
-_USUAL |= {"image", "file", "filename", "photo", "area", "mean", "min", "max", "slice"}
+_USUAL |= {*IMAGE, "area", "mean", "min", "max", "slice"}
 
 
 class OtherData(InputError):
@@ -63,14 +63,18 @@ class PointTable:
         times = [heading for heading in self.headings if TIME.search(plain(heading))]
         if changing := [time for time in times if self._counts_time(time)]:
             raise OtherData(f"the file follows {changing[0]!r}, as a video's points or a log do, not one photo")
+        if (image := column_named(self.headings, IMAGE)) and self._varies(image):
+            raise OtherData("the file lists the points of several photos")
         if self._ragged:
             raise InputError(f"line {self._ragged[0]} has more cells than the header")
         return self._a_row_a_face() if len(self.pairs) > 1 else self._a_row_a_point()
 
     def _counts_time(self, heading: str) -> bool:
         """OpenFace may give a still photo one frame. facespace gives frames only to a video."""
-        varies = len({cells.get(heading) for _, cells in self.rows}) > 1
-        return varies or (plain(heading) == "frame" and len(self.pairs) == 1)
+        return self._varies(heading) or (plain(heading) == "frame" and len(self.pairs) == 1)
+
+    def _varies(self, heading: str) -> bool:
+        return len({cells.get(heading) for _, cells in self.rows}) > 1
 
     def _numbers(self, row: Row, headings: Sequence[str]) -> list[float]:
         number, cells = row

@@ -1,6 +1,7 @@
 """One photo's points as JSON: facespace's own, LabelMe's and OpenPose's."""
 
 import json
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,8 +9,8 @@ import numpy as np
 
 from facespace.errors import InputError
 from facespace.formats.face import Face, as_labels
-from facespace.formats.files import natural_order
-from facespace.formats.naming import by_name, faces_of, named_faces
+from facespace.formats.naming import alphabetical, by_name, faces_of, named_faces
+from facespace.geometry.recognise import conflict, scheme_of
 from facespace.geometry.schemes import NAMES, Scheme, built_in
 
 VERSION = 1
@@ -33,25 +34,35 @@ def dialect(content: Any) -> str | None:
 
 def parse_own(content: dict[str, Any]) -> list[Face]:
     """Undo `format_json`."""
-    if content.get("version", VERSION) > VERSION:
+    if float(content.get("version", VERSION)) > VERSION:
         raise InputError(f"format version {content['version']} needs a newer facespace")
     scheme = built_in(content["scheme"]) if content.get("scheme") in NAMES else None
     if "scheme_definition" in content:
         scheme = Scheme.from_dict(content["scheme_definition"])
     faces = []
     for record in content["faces"]:
-        points = as_labels([point or (None, None) for point in record["points"]])
+        points = as_labels([point or (np.nan, np.nan) for point in record["points"]])
         doubts, names = np.array(record.get("doubts", ()), float), tuple(map(str, record.get("names", ())))
+        confidence = 1.0 if record.get("confidence") is None else float(record["confidence"])
+        if not math.isfinite(confidence):
+            raise InputError(f"a face's confidence must be a number, not {confidence}")
         faces.append(
             Face(
                 points,
-                float(record.get("confidence", 1)),
-                scheme if scheme and scheme.count == len(points) else None,
+                confidence,
+                _if_plausible(scheme, points),
                 doubts if doubts.shape == (len(points),) else None,
                 names if len(names) == len(points) else None,
             )
         )
     return faces
+
+
+def _if_plausible(scheme: Scheme | None, points: np.ndarray) -> Scheme | None:
+    """A stated scheme, unless the points were replaced by others, or plainly follow another built-in one."""
+    if scheme is None or scheme.count != len(points):
+        return None
+    return None if conflict(scheme, scheme_of(points)) else scheme
 
 
 def _listed(values: np.ndarray, decimals: int) -> list[Any]:
@@ -90,7 +101,7 @@ def parse_labelme(content: dict[str, Any]) -> list[Face]:
     """The shapes of type `point`, a face for each group, in the order of their labels."""
     points = filter(_is_point, content["shapes"])
     faces = faces_of((shape.get("group_id"), shape["label"], shape["points"][0]) for shape in points)
-    return named_faces(faces, sorted({name for face in faces for name in face}, key=natural_order))
+    return named_faces(faces, alphabetical)
 
 
 def format_labelme(faces: Sequence[Face], earlier: dict[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, fields
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,12 @@ class Template(Scheme):
     """The scheme of a `.tem` file. `listing` is the file's own list of lines, which is written back as it came."""
 
     listing: str
+
+    @classmethod
+    def over(cls, scheme: Scheme, lines: list[list[int]], listing: str) -> "Template":
+        """`scheme`, with a file's lines in place of its own."""
+        known: dict[str, Any] = {field.name: getattr(scheme, field.name) for field in fields(Scheme)}
+        return cls(**(known | {"lines": lines}), listing=listing)
 
 
 def rows_of(text: str) -> Rows:
@@ -87,16 +94,14 @@ def parse_tem(text: str) -> Face:
     if rest and len(rest[0][1]) == 2:
         raise InputError(f"the file announces {len(points)} points, and line {rest[0][0]} holds another")
     if lines := _lines(rest, len(points)):
-        known = {field.name: getattr(scheme, field.name) for field in fields(Scheme)}
-        listing = "".join(" ".join(words) + "\n" for _, words in rest)
-        scheme = Template(**known | {"lines": lines}, listing=listing)
+        scheme = Template.over(scheme, lines, "".join(" ".join(words) + "\n" for _, words in rest))
     return Face(points, scheme=scheme)
 
 
 def _lines(rows: Rows, count: int) -> list[list[int]]:
     """After their number, each line is a flag for being closed, a length, and that many points."""
     numbers = [int(word) for _, words in rows for word in words if word.isdecimal()]
-    lines, at = [], 1
+    lines, at = list[list[int]](), 1
     while numbers and len(lines) < numbers[0] and at + 2 < len(numbers):
         closed, length = numbers[at : at + 2]
         line = [index for index in numbers[at + 2 : at + 2 + length] if index < count]

@@ -87,9 +87,13 @@ def read_landmark_file(path: Path, size: Size | None = None, photo: Path | None 
 
 def _read_json(text: str) -> LandmarkFile:
     parsers = {"json": point_json.parse_own, "labelme": point_json.parse_labelme, "openpose": point_json.parse_openpose}
-    content = json.loads(text) if '"points"' in text or '"faces"' in text or '"people"' in text else None
+    try:
+        content = json.loads(text)
+    except json.JSONDecodeError as error:
+        kind = InputError if '"points"' in text else OtherData
+        raise kind(f"not valid JSON: {error}") from None
     dialect = point_json.dialect(content)
-    if content is None or dialect is None:
+    if dialect is None:
         raise OtherData("not a landmark file of facespace ('faces' with 'points'), LabelMe or OpenPose")
     size = content.get("imageWidth"), content.get("imageHeight")
     try:

@@ -54,12 +54,13 @@ def save_picture(path: Path, image: np.ndarray, faces: Sequence[Face], suffix: s
     _remove_own(sidecar for sidecar in sidecars(stem) if sidecar.suffix == suffix and sidecar.path not in texts)
 
 
-def save_correction(photo: Path, faces: Sequence[Face], suffix: str = ".pts") -> Marks:
+def save_correction(photo: str | Path, faces: Sequence[Face], suffix: str = ".pts") -> Marks:
     """Write a person's faces beside `photo`, where no command replaces them, and return them as they now read.
 
     They go to the files that they came from, or to new ones with `suffix` if there are none. Another program's file
     that cannot be written without loss stays as it is, and is passed over from then on.
     """
+    photo = Path(photo)
     before, search = read_beside(photo), Search(photo)
     sources, entry = search.sources(), ledger.Entry(ledger.CORRECTED, search.fingerprint, search.size)
     with blame(photo):

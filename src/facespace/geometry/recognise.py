@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from facespace.geometry.schemes import Scheme, built_in, unknown_scheme
+from facespace.geometry.schemes import NAMES, Scheme, built_in, unknown_scheme
 
 # The share of a face's spread that the scheme's mean shape, stretched to fit, may leave unexplained. The most turned
 # faces of 300-W, Helen and WFLW leave 0.41; OpenPose's order taken for dlib70, or a jaw in reverse, at least 0.56.
@@ -39,6 +39,11 @@ def scheme_of(points: np.ndarray) -> Scheme:
             if judged and np.median(judged) <= limit:
                 return built_in(name)
     return unknown_scheme(count)
+
+
+def conflict(a: Scheme, b: Scheme) -> bool:
+    """Whether two built-in schemes have as many points in different orders, so that only their names tell."""
+    return a.count == b.count and a.name != b.name and {a.name, b.name} <= set(NAMES)
 
 
 def _misfit(face: np.ndarray, mean: np.ndarray) -> float:

@@ -14,7 +14,7 @@ from facespace.formats.points import ONE_FACE, WRITABLE
 from facespace.formats.saving import save_faces
 from facespace.geometry.correspondence import convert
 from facespace.geometry.schemes import built_in
-from facespace.landmarks.find import SMALLEST_FACE, FaceFinder, face_finder
+from facespace.landmarks.find import FaceFinder, face_finder, smallest_face
 from facespace.landmarks.overlay import draw_faces
 
 FORMATS = tuple(suffix[1:] for suffix in WRITABLE)
@@ -56,6 +56,8 @@ def mark_photo(
         marks = Marks(photo, faces, "detected", notes=beside.notes + hints)
     if not marks.faces and not reuse:
         raise InputError(f"{photo}: no face found{'; --min-face looks for smaller ones' * (not min_face)}")
+    if not marks.faces:
+        marks = replace(marks, notes=(*marks.notes, f"{marks.files[0]} says that {photo.name} has no face"))
     faces = [with_pupils(face) if pupils else face for face in marks.faces]
     if faces and not (in_place and faces == marks.faces and _is_written_as(marks, format)):
         save_faces(photo, faces, f".{format}", stem, marks.replaceable)
@@ -73,7 +75,7 @@ def _is_written_as(marks: Marks, format: str) -> bool:
 
 
 def _hint_at_smaller(photo: Path, image: np.ndarray, faces: list[Face]) -> tuple[str, ...]:
-    limit = max(SMALLEST_FACE, max(image.shape) / 60)
+    limit = smallest_face(image)
     small = [face for face in faces if np.ptp(face.points, axis=0).max() < NEAR_THE_LIMIT * limit]
     hint = f"{photo}: faces under {limit:.0f} pixels were not looked for, and there may be some; try --min-face 12"
     return (hint,) if len(small) >= SEVERAL else ()

@@ -11,6 +11,7 @@ from facespace.errors import InputError, blame
 from facespace.formats.beside import Marks, read_beside
 from facespace.formats.face import Face
 from facespace.formats.images import read_image
+from facespace.formats.naming import matched
 from facespace.geometry.recognise import scheme_of
 from facespace.geometry.schemes import NAMES
 from facespace.parallel import in_parallel
@@ -85,13 +86,7 @@ class PointSource:
         if not faces:
             raise InputError("none of the photos gave a face")
         check_counts({photo: face.points for photo, face in faces.items()})
-        named = {face.names: photo for photo, face in faces.items() if face.names and face.scheme.name not in NAMES}
-        if len(named) < 2:
-            return faces
-        order = next(iter(named))
-        if stray := next((photo for names, photo in named.items() if set(names) != set(order)), None):
-            raise InputError(f"{stray} and {named[order]} have points of different names; give them all the same")
-        return {photo: _in_order(face, order) for photo, face in faces.items()}
+        return faces | _by_name({p: face for p, face in faces.items() if face.names and face.scheme.name not in NAMES})
 
     def points(self, photo: Path, image: np.ndarray | None = None) -> np.ndarray:
         """The chosen face's points `(N, 2)`, all of them labelled."""
@@ -103,10 +98,19 @@ class PointSource:
         return image, self.points(photo, image)
 
 
-def _in_order(face: Face, names: tuple[str, ...]) -> Face:
-    if face.names in (None, names):
-        return face
-    return Face(face.points[[(face.names or ()).index(name) for name in names]], face.confidence, names=names)
+def _by_name(faces: Mapping[Path, Face]) -> dict[Path, Face]:
+    """Faces whose files name the same points, in one order."""
+    if len({face.names for face in faces.values()}) < 2:
+        return {}
+    named = [dict(zip(face.names or (), face.points, strict=True)) for face in faces.values()]
+    first, order = next(iter(faces)), tuple(named[0])
+    ordered = dict(zip(faces, matched(named, order), strict=True))
+    for photo, points in ordered.items():
+        if np.isnan(points).any():
+            raise InputError(
+                f"{photo}: it has no point named {order[np.isnan(points[:, 0]).argmax()]!r}, as {first} has"
+            )
+    return {photo: Face(points, faces[photo].confidence, names=order) for photo, points in ordered.items()}
 
 
 def check_counts(shapes: Mapping[Path, np.ndarray]) -> None:

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from facespace.errors import InputError
 from facespace.formats.images import READABLE
-from facespace.formats.naming import Named
+from facespace.formats.naming import Named, Order
 
 Shape = Named | ArrayLike  # one face's points, by name or in order
 
@@ -32,7 +32,7 @@ class Listing:
     """`order` sorts the points' names, if the format has a rule. `usual` is as for `made_upright`."""
 
     entries: list[Listed] = field(default_factory=list)
-    order: Callable[[list[str]], list[str]] | None = None
+    order: Order | None = None
     usual: Literal["upright", "stored"] | None = None
     notes: list[str] = field(default_factory=list)
 

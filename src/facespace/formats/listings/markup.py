@@ -5,9 +5,8 @@ from pathlib import Path
 from xml.etree.ElementTree import Element, ParseError, parse
 
 from facespace.errors import InputError, blame
-from facespace.formats.files import natural_order
 from facespace.formats.listings.listing import Listed, Listing, Shape, stated_size
-from facespace.formats.naming import UNLABELLED, by_name, faces_of
+from facespace.formats.naming import UNLABELLED, alphabetical, by_name, faces_of
 
 
 def read_xml(path: Path) -> Listing:
@@ -50,10 +49,8 @@ def _cvat(root: Element) -> Listing:
     declared = [name for label in root.iterfind("meta//label/name") for name in by_name([(label.text, 0)])]
 
     def order(names: list[str]) -> list[str]:
-        by_number = sorted(names, key=natural_order)
-        if all(map(str.isdecimal, names)):
-            return by_number
-        return list(dict.fromkeys([*(name for name in declared if name in names), *by_number]))
+        first = [] if all(map(str.isdecimal, names)) else [name for name in declared if name in names]
+        return list(dict.fromkeys([*first, *alphabetical(names)]))
 
     listing = Listing(order=order, usual="upright")
     images = root.findall("image")

@@ -10,10 +10,10 @@ from urllib.parse import parse_qs, unquote, urlsplit
 import numpy as np
 
 from facespace.errors import InputError
-from facespace.formats.files import natural_order, read_json
+from facespace.formats.files import read_json
 from facespace.formats.images import READABLE, image_size
 from facespace.formats.listings.listing import Listed, Listing, Shape, stated_size
-from facespace.formats.naming import faces_of
+from facespace.formats.naming import alphabetical, faces_of
 from facespace.formats.point_json import dialect
 
 Record = dict[str, Any]
@@ -74,7 +74,7 @@ def _keypoints(values: list[float], _: Path) -> list[Shape]:
 
 
 def _label_studio(tasks: list[Record]) -> Listing:
-    listing, repeated = Listing(order=partial(sorted, key=natural_order), usual="upright"), 0
+    listing, repeated = Listing(order=alphabetical, usual="upright"), 0
     for task in tasks:
         done = [one for one in task.get("annotations") or task.get("completions") or [] if _regions(one)]
         if done:

@@ -12,11 +12,9 @@ from facespace.formats.images import READABLE
 from facespace.formats.listings.listing import Listed, Listing, Shape, stated_size
 from facespace.formats.naming import by_name
 from facespace.formats.numbers import is_missing, numbers_in
-from facespace.formats.point_columns import FACE, POINT, column_named, point_columns
+from facespace.formats.point_columns import FACE, IMAGE, POINT, column_named, point_columns
 from facespace.formats.tables import read_table
 
-IMAGE = ("image", "imagename", "imagepath", "imagefile", "img", "imgname", "imgpath", "file", "filename", "filepath")
-IMAGE += ("photo", "picture", "path", "imageid", "name")
 SIDES = ("left", "top", "right", "bottom")
 
 
@@ -25,7 +23,7 @@ def _image_names(table: pd.DataFrame, others: Sequence[str | None]) -> list[str]
     candidates = [heading for heading in table.columns if heading not in others]
     endings = tuple(READABLE)
     files = [c for c in candidates if table[c].astype(str).str.lower().str.strip().str.endswith(endings).mean() > 0.5]
-    heading = column_named(files or candidates, IMAGE)
+    heading = column_named(files or candidates, [*IMAGE, "name"])
     if heading is None:
         files = files or [c for c in candidates if pd.to_numeric(table[c], errors="coerce").isna().all()]
         if len(files) != 1:
@@ -100,7 +98,9 @@ def read_boxes(path: Path, photos: Sequence[Path]) -> tuple[dict[Path, list[list
                     endings.setdefault(key, []).append(photo)
         listed: dict[Path, list[list[float]]] = {}
         for name, box in zip(names, boxes.tolist(), strict=True):
-            if photo_meant := _photo_meant(name, endings):
+            if 0 < np.isnan(box).sum() < len(SIDES):
+                raise InputError(f"a box for {name} lacks its {SIDES[np.isnan(box).argmax()]}")
+            if not np.isnan(box).all() and (photo_meant := _photo_meant(name, endings)):
                 listed.setdefault(photo_meant, []).append(box)
     return listed, list(table.attrs.get("notes", []))
 
