@@ -47,7 +47,9 @@ class State:
     @property
     def frames(self) -> list[Box]:
         """The box of each face's thumbnail, or of the whole photo if it has no face."""
-        return [] if self.error else [draft.frame(self.size) for draft in self.drafts] or [(0, 0, *self.size)]
+        if self.error:
+            return []
+        return [draft.frame(self.scheme, self.size) for draft in self.drafts] or [(0, 0, *self.size)]
 
 
 class Album:

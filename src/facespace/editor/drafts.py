@@ -11,7 +11,7 @@ from facespace.geometry.align import as_points, bounds
 from facespace.geometry.schemes import Scheme
 
 WORST_SHARE = 0.1  # a face is as doubtful as this share of its points, so that one bad part is not averaged away
-FRAME_MARGIN = 1.25
+FRAME_MARGIN = 1.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,9 +54,9 @@ class Draft:
         seen = np.empty(0) if self.doubts is None else np.delete(self.doubts, self.hidden)
         return float(np.sort(seen)[-int(np.ceil(WORST_SHARE * len(seen))) :].mean()) if len(seen) else 0.0
 
-    def frame(self, size: tuple[int, int]) -> tuple[int, ...]:
+    def frame(self, scheme: Scheme, size: tuple[int, int]) -> tuple[int, ...]:
         """The pixels `(left, top, right, bottom)` of its thumbnail, in a photo of `size` (width, height)."""
-        start, end = bounds(self.points).reshape(2, 2)
+        start, end = bounds(self.points[scheme.scored]).reshape(2, 2)
         reach = FRAME_MARGIN / 2 * float((end - start).max()) or min(size) / 4  # a single point has no extent
         first = np.clip(np.floor((start + end) / 2 - reach), 0, np.subtract(size, 1))
         last = np.clip(np.ceil((start + end) / 2 + reach), first + 1, size)

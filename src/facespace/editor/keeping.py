@@ -12,6 +12,7 @@ import numpy as np
 
 from facespace.editor.pictures import modified
 from facespace.errors import InputError, blame
+from facespace.formats.belonging import check_belongs
 from facespace.formats.beside import Marks, read_beside
 from facespace.formats.face import Face
 from facespace.formats.files import staged, write_text
@@ -47,6 +48,8 @@ def save_over(photo: Path, stamp: str, faces: Sequence[Face], suffix: str, overw
     A person's file that holds these very points is left byte for byte as it is.
     """
     with blame(photo):
+        for face in faces:
+            check_belongs(face.points, image_size(photo))  # or the file could not be read again
         now, marks = stamp_of(photo), _readable(photo)
         is_same = marks is not None and bool(marks.files) and _same_points(marks.faces, faces)
         if marks and is_same and all(map(is_foreign, marks.files)):

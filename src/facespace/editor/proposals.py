@@ -14,7 +14,7 @@ from facespace.geometry.recognise import mean_shapes
 from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import face_scale
 from facespace.landmarks.find import face_finder
-from facespace.landmarks.model import MIN_CONFIDENCE
+from facespace.landmarks.model import HALF_CONFIDENCE_NME, MIN_CONFIDENCE
 
 MOST_STRAY = 0.5  # in radii of the face: a network that ends further from where it was pointed has found another
 
@@ -63,9 +63,8 @@ class Proposals:
         if found is None:
             return None
         doubts = np.zeros(scheme.count)
-        doubts[own] = np.linalg.norm(points[own] - found.points[theirs], axis=1)
-        if found.doubts is not None:
-            doubts[own] = np.maximum(doubts[own], found.doubts[theirs])
+        disagreement = np.linalg.norm(points[own] - found.points[theirs], axis=1)
+        doubts[own] = np.maximum(disagreement, self._doubts_of(found)[theirs])
         return _percent(doubts, points, scheme)
 
     def _look(self, image: np.ndarray, points: np.ndarray, scheme: Scheme) -> Face | None:
@@ -77,10 +76,16 @@ class Proposals:
         return model.locate(image, model.region(template.from_scheme(points, scheme)))
 
     def _draft(self, found: Face, scheme: Scheme) -> Draft:
-        points, doubts = self.template(scheme).from_scheme(found.points, self.scheme), None
-        if found.doubts is not None:  # each point takes the doubt of the nearest that was found
-            doubts = _percent(found.doubts[cdist(points, found.points).argmin(1)], points, scheme)
-        return Draft(points, doubts=doubts, confidence=float(found.confidence))
+        points = self.template(scheme).from_scheme(found.points, self.scheme)
+        doubts = self._doubts_of(found)[cdist(points, found.points).argmin(1)]  # that of the nearest point found
+        return Draft(points, doubts=_percent(doubts, points, scheme), confidence=float(found.confidence))
+
+    def _doubts_of(self, found: Face) -> np.ndarray:
+        """In pixels. A network that makes one pass says only how sure it is of the whole face."""
+        if found.doubts is not None:
+            return found.doubts
+        expected_nme = HALF_CONFIDENCE_NME * np.sqrt(1 / max(found.confidence, 1e-6) - 1)
+        return np.full(self.scheme.count, expected_nme / 100 * face_scale(found.points, self.scheme))
 
 
 def _percent(pixels: np.ndarray, points: np.ndarray, scheme: Scheme) -> np.ndarray:

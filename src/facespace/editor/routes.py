@@ -1,6 +1,7 @@
 """What the page can ask. Photos are named by their numbers, so no request ever gives a path."""
 
 import os
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -76,7 +77,8 @@ def routes(album: Album) -> Blueprint:
 def _short_names(photos: list[Path]) -> list[str]:
     """Each photo's path below the folder that holds them all."""
     paths = [Path(os.path.abspath(photo)) for photo in photos]  # noqa: PTH100 (a link keeps its own name)
-    start = len(os.path.commonprefix([path.parts[:-1] for path in paths]))
+    levels = zip(*{path.parts[:-1] for path in paths}, strict=False)
+    start = len(list(takewhile(lambda names: len(set(names)) == 1, levels)))
     return ["/".join(path.parts[start:]) for path in paths]
 
 
@@ -99,7 +101,7 @@ def _details(number: int, name: str, state: State) -> Json:
         "picture": str(state.picture),
         "file": ", ".join(path.name for path in marks.files),
         "notes": marks.notes,
-        "scheme": {"name": scheme.name, "parts": scheme.parts, "lines": scheme.lines},
+        "scheme": {"name": scheme.name, "parts": scheme.parts, "lines": scheme.lines, "unscored": scheme.unscored},
         "names": names if names and len(names) == scheme.count and not names[0].isdecimal() else None,
         "faces": [draft.to_json() for draft in state.drafts],
         "faceless": state.faceless,

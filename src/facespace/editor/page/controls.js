@@ -32,7 +32,7 @@ export class Controls {
     this.#buttons = new Map(commands.filter(({ label }) => label).map((command) => [command, this.#button(command)]));
     byId("tools").replaceChildren(...this.#buttons.values());
     const lines = commands.filter(({ keys }) => keys.length).flatMap(({ keys, shown, help, label }) => [
-      element("dt", {}, shown ?? keys.map(shownKey).join("  ")),
+      element("dt", {}, shown ?? keys.map(shownKey).join("   ")),
       element("dd", {}, help ?? label),
     ]);
     byId("help").querySelector("dl").replaceChildren(...lines);
@@ -41,8 +41,8 @@ export class Controls {
   #button(command) {
     const { label, keys, help, main } = command;
     const properties = { title: help ?? label, className: main ? "main" : "", onclick: () => this.run(command, {}) };
-    const hint = keys.slice(0, 1).map((key) => element("kbd", { ariaHidden: "true" }, shownKey(key)));
-    return element("button", properties, label, ...hint);
+    const hint = element("kbd", { ariaHidden: "true" }, shownKey(keys[0] ?? "").replace("Shift+", "⇧"));
+    return element("button", properties, label, hint);
   }
 
   refresh() {

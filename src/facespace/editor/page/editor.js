@@ -47,6 +47,11 @@ export class Editor {
     this.select(null);
   }
 
+  otherFace() {
+    this.choose((this.index + 1) % this.photo.faces.length);
+    this.viewport.frame(this.face);
+  }
+
   select(point, selection = point === null ? [] : [point]) {
     Object.assign(this, { point, selection });
     const count = selection.length > 1 ? ` · ${selection.length} points selected` : "";
@@ -162,11 +167,10 @@ export class Editor {
 
   async startPlacing(how) {
     if (this.placing?.how === how) return (this.placing = null);
-    const template = await ask(`photos/${this.photo.id}/template`);
-    if (how === "clicks" && !template.anchors.length) return say("These points are too few for three clicks.");
     this.select(null);
     if (this.face) this.viewport.frame(null);
-    this.placing = new Placing(this, how, template);
+    const placing = (this.placing = new Placing(this, how));
+    if (how === "clicks") placing.template = await ask(`photos/${this.photo.id}/template`);
   }
 
   get #prompt() {
@@ -197,7 +201,7 @@ export class Editor {
     this.placing?.draw(context, view);
     byId("prompt").hidden = !this.#prompt;
     byId("prompt").lastElementChild.textContent = this.#prompt;
-    byId("guide").hidden = this.placing?.how !== "clicks";
+    byId("guide").hidden = !this.placing?.anchor;
   }
 
   #dragged(face) {

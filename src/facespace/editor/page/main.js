@@ -17,11 +17,12 @@ let queue = Promise.resolve();
 let opening = false;
 
 // Commands run one after another, since some wait for the server.
-function inTurn(job) {
+export function inTurn(job) {
   queue = queue.then(job).catch((error) => say(error.message)).then(changed);
+  return queue;
 }
 
-const editor = new Editor();
+export const editor = new Editor();
 const sheet = new Sheet((place) => inTurn(() => open(place)));
 // A key that is pressed while a face is still on its way was not meant for that face.
 const controls = new Controls((job) => opening || inTurn(job));

@@ -6,14 +6,18 @@ export class Move {
   #carry = null; // { gains, half, steepness }: see `Carry` in carrying.py
   #shift = [0, 0];
 
-  constructor(editor, carry) {
+  // A quick hand can start a movement while an `earlier` one still waits for the server.
+  constructor(editor, carry, earlier = null) {
     const { photo, face, selection } = editor;
     Object.assign(this, { editor, photo, face, selection, start: face.points });
-    this.ready = carry && selection.length === 1 ? this.#askCarry() : Promise.resolve();
+    this.ready = this.#prepare(carry && selection.length === 1, earlier);
   }
 
-  async #askCarry() {
+  async #prepare(carry, earlier) {
+    await earlier;
     const { points, pinned } = this.face;
+    this.start = points;
+    if (!carry) return;
     const question = { points, pinned, point: this.selection[0] };
     // Without an answer the point moves alone, and the failed save that follows says what is wrong.
     this.#carry = await ask(`photos/${this.photo.id}/carry`, "POST", question).catch(() => null);
@@ -48,6 +52,7 @@ export class Move {
       face.pinned = [...new Set([...face.pinned, ...selection])];
       if (face.doubts) face.doubts[selection[0]] = 0;
     }, this);
+    this.editor.select(this.editor.point, this.editor.selection); // what is said of the point has changed
   }
 
   // Whether a further nudge belongs to this movement.

@@ -14,6 +14,7 @@ export function listenToPointers(editor, inTurn) {
   const { canvas } = viewport;
   const fingers = new Map();
   let press = null;
+  let lastDrag = null; // resolves once it has become a change
 
   function spotOf({ clientX, clientY }) {
     const { left, top } = canvas.getBoundingClientRect();
@@ -25,7 +26,7 @@ export function listenToPointers(editor, inTurn) {
     const part = editor.partsOf(point)[0]?.[1] ?? [...editor.face.points.keys()];
     if (event.shiftKey) editor.select(point, part);
     else editor.select(point, editor.selection.includes(point) ? editor.selection : [point]);
-    editor.dragging = new Move(editor, editor.carry !== event.altKey);
+    editor.dragging = new Move(editor, editor.carry !== event.altKey, lastDrag);
   }
 
   function hover(spot) {
@@ -95,13 +96,15 @@ export function listenToPointers(editor, inTurn) {
     const { moved, places, boxes } = press;
     press = null;
     if (dragging && moved) {
-      return inTurn(async () => {
+      lastDrag = inTurn(async () => {
         await dragging.commit();
         if (editor.dragging === dragging) editor.dragging = null;
       });
+      return;
     }
     abandon();
-    if (places && (boxes || !moved)) inTurn(() => placing?.click());
+    const place = toPhoto(viewport.view, spotOf(event));
+    if (places && (boxes || !moved)) inTurn(() => placing === editor.placing && placing?.click(place));
     else if (!moved) editor.select(dragging ? editor.point : null);
   });
 

@@ -3,7 +3,7 @@
 import { fetchLayer } from "./api.js";
 import { badgeOf, catalogue, keyOf, nameOf, sortEntries } from "./catalogue.js";
 import { byId, changed, element, say, showBadge } from "./dom.js";
-import { drawFace, drawLayer, edgesOf, fitting } from "./draw.js";
+import { boundsOf, drawFace, drawLayer, edgesOf, fitting } from "./draw.js";
 import { known, load } from "./photos.js";
 
 const TILE = [210, 225]; // the least width and height of a tile, at which a stray point still shows
@@ -42,11 +42,13 @@ class Tile {
     if (!frame || !this.node.isConnected) return;
     const layer = await fetchLayer(photo.id, frame, THUMBNAIL);
     const context = this.#canvas.getContext("2d");
-    const view = fitting(edgesOf(frame), [this.#canvas.width, this.#canvas.height]);
+    const face = photo.faces[this.entry.face];
+    const scored = face?.points.filter((_, index) => !photo.scheme.unscored.includes(index)) ?? [];
+    const inSight = boundsOf([edgesOf(frame).slice(0, 2), edgesOf(frame).slice(2), ...scored]);
+    const view = fitting(inSight, [this.#canvas.width, this.#canvas.height]);
     context.reset();
     drawLayer(context, view, layer);
-    const face = photo.faces[this.entry.face];
-    if (face) drawFace(context, view, face, { lines: photo.scheme.lines, radius: face.points.length > 100 ? 2 : 3 });
+    if (face) drawFace(context, view, face, { lines: photo.scheme.lines, radius: face.points.length > 100 ? 2.5 : 3 });
     this.shownAt = Math.min(this.shownAt, performance.now());
     this.node.dataset.drawn = "";
   }
