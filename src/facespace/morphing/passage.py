@@ -94,8 +94,13 @@ class Passage:
 
     @cached_property
     def _opening_triangles(self) -> np.ndarray:
-        within = [np.isin(self.warp.head_triangles, self.scheme.parts.get(part, [])).all(1) for part in OPENINGS]
-        return np.any(within, axis=0)
+        """Which triangles have a side across an opening: between points of its rim that are not neighbours."""
+        across = np.zeros((len(self._freedom),) * 2, bool)
+        for rim in (self.scheme.parts.get(part, []) for part in OPENINGS):
+            across[np.ix_(rim, rim)] = True
+            across[rim, rim[1:] + rim[:1]] = across[rim[1:] + rim[:1], rim] = False
+        triangles = self.warp.head_triangles
+        return across[triangles, np.roll(triangles, 1, 1)].any(1)
 
     @cached_property
     def _loose(self) -> np.ndarray:
