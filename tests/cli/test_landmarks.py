@@ -113,3 +113,14 @@ def test_faces_near_the_smallest_size_bring_a_hint(run, portraits):
     fs.write_image("crowd.png", np.tile(small, (1, 3, 1)))
     assert "--min-face" in run("landmarks crowd.png --out out --model fast").err
     assert "--min-face" not in run("landmarks crowd.png --out out --model fast --min-face 20").err
+
+
+@pytest.mark.parametrize("out", ["in", "in/made"])
+def test_a_rerun_does_not_take_in_its_own_results(run, drawn, out):
+    for who in range(2):
+        image, points = drawn(who)
+        fs.write_image(f"in/{who}.jpg", image)
+        fs.write_points(f"in/{who}.pts", points)
+    for _ in range(2):
+        run(f"stimuli in --out {out} --size 50x60")
+    assert [path.name for path in sorted(Path("in").rglob("*.png"))] == ["0.png", "1.png"]

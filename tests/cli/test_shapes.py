@@ -28,6 +28,7 @@ def test_fit_score_and_sample(run, people):
     run("shapes fit people --out people/s.npz --components 4")
     run("shapes fit people --out people/s.npz --components 2")  # its own pictures are no faces, and none stays stale
     assert sorted(path.name for path in Path("people/s.components").glob("*.png")) == ["pc1.png", "pc2.png"]
+    assert len(rows(run("measure people").out)) == 6
     fitted = rows(Path("people/s.scores.csv").read_text())
     assert fitted == rows(run("shapes score people/s.npz people").out) and fitted[0]["photo"] == "people/calm/0.png"
     assert numbers(rows(run("shapes score people/s.npz people --standardise").out), "pc").std(

@@ -197,7 +197,7 @@ def test_an_approved_result_is_no_longer_replaced():
         save_faces(PHOTO, [SECOND])
     marks = save_correction(PHOTO, [])
     assert (marks.faces, marks.origin) == ([], "edited")
-    assert len(save_correction(PHOTO, [SECOND]).faces) == 1
+    assert save_correction(PHOTO, [SECOND]).files == (Path("a.pts"),)
 
 
 @pytest.mark.parametrize(

@@ -155,6 +155,7 @@ def test_labels_of_a_photo_that_exif_turns(orientation, on_stored_pixels):
     [
         ("l.json", coco({"keypoints": triples(THREE)}, size=(400, 320)), "400x320, and it is 200x160"),
         ("l.json", coco({"keypoints": [1, 2, 3, 4]}), "not triples"),
+        ("l.csv", "image,width,height,x0,y0,x1,y1\na.jpg,100,80,10,20,30,40", "100x80"),
         ("l.csv", "image,x0,y0,x1,y1\na.jpg,0.1,0.2,0.5,0.9", "fractions"),
         ("l.csv", "image,x0,y0,x1,y1\na.jpg,300,20,400,50", "outside"),
         ("l.csv", "image,point,x,y\na.jpg,eye,10,20\na.jpg,eye,30,40", "two points named 'eye'"),
@@ -196,3 +197,26 @@ def test_a_name_may_be_spelt_in_several_ways_and_a_stray_one_is_noted():
     rows = "image,point,x,y\na.jpg,left_eye,10,20\na.jpg,nose,30,40\nb.jpg,Nose.,30,40\nb.jpg,Left eye,10,20"
     check(read("l.csv", rows), THREE[:2], THREE[:2])
     assert "'noes' (1)" in read("l.csv", rows.replace("Nose.", "noes")).notes[0]
+
+
+def test_labelme_files_that_lie_apart_from_their_photos():
+    Path("labels").mkdir()
+    for photo, named in {"a": NUMBERED[::-1], "b": NUMBERED[::2]}.items():
+        shapes = [{"label": name, "points": [point], "shape_type": "point"} for name, point in named]
+        Path(f"labels/{photo}.json").write_text(json.dumps({"shapes": shapes, "imagePath": f"..\\{photo}.jpg"}))
+    check(read_labels("labels"), THREE, [THREE[0], NONE, THREE[2]])
+    check(read_labels("labels/a.json"), THREE)
+
+
+def test_one_photos_own_file():
+    check(read("a.csv", "face, x_0, x_1, x_2, y_0, y_1, y_2\n0, 10, 30, 50, 20, 40, 60"), THREE)
+    check(read("b.json", {"shapes": [{"label": "face", "points": SHAPE.tolist(), "shape_type": "linestrip"}]}), SHAPE)
+
+
+def test_coco_categories_that_order_their_points_differently():
+    categories = [
+        {"id": 1, "name": "face", "keypoints": [*"abc"]},
+        {"id": 2, "name": "cat face", "keypoints": [*"cba"]},
+    ]
+    records = {"keypoints": triples(THREE), "category_id": 1}, {"keypoints": triples(THREE[::-1]), "category_id": 2}
+    check(read("l.json", coco(*records, categories=categories)), THREE, THREE)

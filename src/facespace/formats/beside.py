@@ -12,6 +12,7 @@ from facespace.errors import InputError, blame
 from facespace.formats import ledger
 from facespace.formats.belonging import check_belongs, made_upright, without_placeholders
 from facespace.formats.face import Face
+from facespace.formats.guarded import is_foreign
 from facespace.formats.images import Header, read_header
 from facespace.formats.point_csv import OtherData
 from facespace.formats.point_lists import Template
@@ -170,7 +171,7 @@ class Search:
             fresh = entry.picture == self.fingerprint
         else:  # version 1 of the ledger does not know the picture
             fresh = self.photo.stat().st_mtime <= sidecar.path.stat().st_mtime + COPIED_WITHIN
-        if not (fresh and entry.picture) and not self._is_for_this(sidecar, entry):
+        if not self._is_for_this(sidecar, entry):
             return None
         content = self._read(sidecar)
         if content and not fresh and sidecar.number == 1:
@@ -219,18 +220,18 @@ class Search:
     def _is_for_this(self, sidecar: Sidecar, entry: ledger.Entry | None) -> bool:
         """Whether `a.pts` is for `a.jpg`, where there may also be an `a.png`."""
         others = [] if sidecar.stem == self.photo else namesakes(self.photo)
-        if not others or (entry and entry.picture == self.fingerprint):
+        written_for = entry.picture if entry else None
+        if not others or written_for == self.fingerprint:
             return True
-        if entry and entry.picture:
-            if any(entry.picture == ledger.fingerprint(other) for other in others):
-                return False
-            if entry.kind in ledger.REPLACEABLE and ledger.entry_for(sidecar.path):
-                return False
-        lacking = [photo for photo in (self.photo, *others) if not has_whole_name_files(photo)]
-        if lacking == [self.photo] or (lacking and self.photo not in lacking):
-            return self.photo in lacking
-        if not lacking and ledger.entry_for(sidecar.path):
+        if written_for and written_for in map(ledger.fingerprint, others):
             return False
+        without_own_name = [photo for photo in (self.photo, *others) if not has_whole_name_files(photo)]
+        if without_own_name == [self.photo]:
+            return True
+        if without_own_name and self.photo not in without_own_name:
+            return False
+        if not is_foreign(sidecar.path):
+            return False  # nobody's work is lost by detecting again
         whole_name = replace(sidecar, stem=self.photo).path.name
         cause = f"it may be for {self.photo.name} or for {others[0].name}"
         raise InputError(f"{sidecar.path}: {cause}; name it after the whole name of its photo, as in {whole_name}")

@@ -2,6 +2,7 @@
 
 import io
 import warnings
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -24,6 +25,7 @@ READABLE = {".jpg", ".jpeg", ".jfif", ".png", ".webp", ".tif", ".tiff", ".bmp", 
 READABLE |= {".pgm", ".ppm"}
 WRITABLE = (".png", ".jpg", ".jpeg", ".webp", ".tif", ".tiff", ".bmp")
 PNG_METADATA = (b"eXIf", b"Raw profile type exif", b"XML:com.adobe.xmp")
+COMPONENTS = ".components"  # ends the name of the folder of a face space's pictures
 OVERLAY = ".overlay"  # ends the stem of a photo or video with its points drawn on
 
 # MAX_PIXELS decides; Pillow's own warning starts below the size of a 108-megapixel phone photo.
@@ -165,20 +167,28 @@ def encode_image(image: np.ndarray, suffix: str) -> bytes:
 def photos_in(*paths: str | Path, suffixes: set[str] = READABLE, out: str | Path | None = None) -> list[Path]:
     """The files given, and the photos at any depth in the folders given. A folder with none is an error.
 
-    A folder's overlays are left out, and so is what an earlier run left at `out`, if that lies within the folder.
+    A folder's overlays and pictures of components are left out, and so is what an earlier run left at `out` in it.
+    Where `out` is the folder itself, that is each `a.png` that facespace made beside an `a.jpg`.
     """
     found, out = [], Path(out) if out else None
     for path in map(Path, paths):
         if not path.is_dir():
             found.append(path)
             continue
-        inside = [file for file in files_in(path, suffixes) if not file.stem.lower().endswith(OVERLAY)]
-        if out and out.exists() and not path.resolve().is_relative_to(out.resolve()):
+        inside = [file for file in files_in(path, suffixes) if not _is_illustration(file)]
+        if out and out.resolve() == path.resolve():
+            stems = Counter(file.with_suffix("") for file in inside)
+            inside = [file for file in inside if not (stems[file.with_suffix("")] > 1 and is_made(file))]
+        elif out and out.exists() and not path.resolve().is_relative_to(out.resolve()):
             inside = _without_results(inside, out)
         if not inside:
             raise InputError(f"{path}: the folder holds no photos")
         found += inside
     return found
+
+
+def _is_illustration(file: Path) -> bool:
+    return file.stem.lower().endswith(OVERLAY) or file.parent.name.endswith(COMPONENTS)
 
 
 def _without_results(files: list[Path], out: Path) -> list[Path]:

@@ -16,13 +16,15 @@ from facespace.formats import tps
 from facespace.formats.belonging import check_belongs, made_upright, without_placeholders
 from facespace.formats.beside import read_beside
 from facespace.formats.face import Face, as_labels
-from facespace.formats.files import files_in
-from facespace.formats.images import image_size, photos_in, read_header
+from facespace.formats.files import files_in, read_json
+from facespace.formats.images import READABLE, image_size, photos_in, read_header
 from facespace.formats.listings.listing import Listed, Listing, PhotoFinder, Shape
 from facespace.formats.listings.markup import read_xml
 from facespace.formats.listings.records import read_records, without_upload_prefix
 from facespace.formats.naming import Named, all_names, matched
+from facespace.formats.point_json import dialect
 from facespace.formats.points import ONE_FACE, read_text
+from facespace.formats.sidecars import namesakes
 from facespace.geometry.recognise import conflict, scheme_of
 from facespace.geometry.schemes import NAMES, Scheme, unknown_scheme
 
@@ -67,11 +69,22 @@ def read_labels(path: str | Path) -> Labels:
     path = Path(path)
     if not path.exists():
         raise InputError(f"{path}: no such file or folder")
-    labels = _from_folder(path) if path.is_dir() else _from_listing(path)
+    if not path.is_dir():
+        labels = _from_file(path)
+    else:
+        with blame(path, ValueError, TypeError):
+            listings = _labelme_apart(path)
+        labels = _from_listings(listings) if listings else _from_folder(path)
     labels.notes += _seldom_labelled(labels)
     if not labels.faces and not labels.faults:
         raise InputError(" ".join([f"{path}: it holds no labelled faces.", *labels.notes]))
     return labels
+
+
+def _labelme_apart(folder: Path) -> list[Path]:
+    """The files of a folder without photos in which LabelMe saved its labels."""
+    files = [] if files_in(folder, READABLE) else sorted(folder.glob("[!.]*.json"))
+    return [file for file in files if (dialect(read_json(file)) or "").startswith("labelme")]
 
 
 def _seldom_labelled(labels: Labels) -> list[str]:
@@ -142,9 +155,26 @@ def _match(shapes: Sequence[Shape], listing: Listing) -> tuple[list[np.ndarray],
     return [next(arrays) if isinstance(shape, dict) else np.asarray(shape, float) for shape in shapes], names
 
 
-def _from_listing(path: Path) -> Labels:
-    listing = _read_listing(path)
-    labels, finder = Labels(notes=listing.notes), PhotoFinder(path)
+def _from_file(path: Path) -> Labels:
+    """A listing, or else the landmark file of the photo beside it."""
+    try:
+        return _from_listings([path])
+    except InputError:
+        for photo in (path.with_suffix(""), *namesakes(path)):
+            if photo.is_file() and path in (marks := read_beside(photo)).files:
+                faces = [(photo, face.points) for face in marks.faces]
+                scheme = _usual_scheme(faces, [face.scheme for face in marks.faces])
+                return Labels(faces, scheme=scheme, notes=list(marks.notes))
+        raise
+
+
+def _from_listings(paths: Sequence[Path]) -> Labels:
+    """The listings lie in one folder and have one format."""
+    listing, path = _read_listing(paths[0]), paths[0] if len(paths) == 1 else paths[0].parent
+    for other in map(_read_listing, paths[1:]):
+        listing.entries += other.entries
+        listing.notes += other.notes
+    labels, finder = Labels(notes=listing.notes), PhotoFinder(paths[0])
     found: list[tuple[Path, Listed, Shape]] = []
     for entry in listing.entries:
         with labels.going_on(f"{path}: {entry.image or 'a face without an image'}"):
@@ -173,7 +203,7 @@ def _placed(points: np.ndarray, photo: Path, entry: Listed, listing: Listing) ->
 def _read_listing(path: Path) -> Listing:
     readers = {".xml": read_xml, ".json": read_records, ".tps": _read_tps}
     readers |= dict.fromkeys((".csv", ".tsv", ".txt", ".xlsx", ".parquet"), _read_sheet)
-    with blame(path, ValueError):
+    with blame(path, ValueError, OverflowError):
         check_choice("label format", path.suffix.lower(), readers)
         try:
             return readers[path.suffix.lower()](path)

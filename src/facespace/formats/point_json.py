@@ -2,22 +2,22 @@
 
 import json
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from facespace.errors import InputError
 from facespace.formats.face import Face, as_labels
-from facespace.formats.naming import alphabetical, by_name, faces_of, named_faces
-from facespace.geometry.recognise import conflict, scheme_of
+from facespace.formats.naming import Named, alphabetical, by_name, faces_of, named_faces
+from facespace.geometry.recognise import FEW_POINTS, conflict, scheme_of
 from facespace.geometry.schemes import NAMES, Scheme, built_in
 
 VERSION = 1
 
 
 def dialect(content: Any) -> str | None:
-    """`json` for facespace's own, `labelme`, `openpose`, or None for JSON about anything else."""
+    """`json` for facespace's own, `labelme`, `labelme lines`, `openpose`, or None for JSON about anything else."""
 
     def lists(key: str, inner: str) -> bool:
         items = content.get(key)
@@ -29,6 +29,8 @@ def dialect(content: Any) -> str | None:
         return "json"
     if lists("shapes", "points") and any(map(_is_point, content["shapes"])):
         return "labelme"
+    if lists("shapes", "points") and _whole_faces(content):
+        return "labelme lines"
     return "openpose" if lists("people", "face_keypoints_2d") and content["people"] else None
 
 
@@ -97,11 +99,28 @@ def _is_point(shape: dict[str, Any]) -> bool:
     return shape.get("shape_type") == "point"
 
 
-def parse_labelme(content: dict[str, Any]) -> list[Face]:
-    """The shapes of type `point`, a face for each group, in the order of their labels."""
+def _whole_faces(content: dict[str, Any]) -> list[np.ndarray]:
+    """LabelMe's polygons and lines that were clicked through all the points of a built-in scheme."""
+    outlines = [np.array(shape["points"], float) for shape in content["shapes"]]
+    return [
+        points
+        for points in outlines
+        if points.shape[1:] == (2,) and len(points) > FEW_POINTS and scheme_of(points).name in NAMES
+    ]
+
+
+def labelme_shapes(content: dict[str, Any]) -> Sequence[Named | np.ndarray]:
+    """The shapes of type `point`, a face for each group; without any, the lines that are whole faces."""
     points = filter(_is_point, content["shapes"])
-    faces = faces_of((shape.get("group_id"), shape["label"], shape["points"][0]) for shape in points)
-    return named_faces(faces, alphabetical)
+    named = faces_of((shape.get("group_id"), shape["label"], shape["points"][0]) for shape in points)
+    return named or _whole_faces(content)
+
+
+def parse_labelme(content: dict[str, Any]) -> list[Face]:
+    """The faces of `labelme_shapes`, with named points in the order of their labels."""
+    shapes = labelme_shapes(content)
+    named = [shape for shape in shapes if isinstance(shape, Mapping)]
+    return named_faces(named, alphabetical) if named else [Face(as_labels(np.asarray(shape))) for shape in shapes]
 
 
 def format_labelme(faces: Sequence[Face], earlier: dict[str, Any]) -> str:

@@ -27,9 +27,10 @@ Size = tuple[int, int]
 
 @dataclass(frozen=True)
 class LandmarkFile:
-    """A file's faces. `format` is its extension without the dot, or else `labelme`, `openpose` or `table`.
+    """A file's faces. `format` is its extension without the dot, or a JSON `dialect`, `tps list` or `table`.
 
-    A `table` is CSV with columns that facespace does not write; `strange_columns` are those that suggest other data.
+    A `tps list` is for several photos. A `table` is CSV with columns that facespace does not write, of which
+    `strange_columns` suggest other data.
     `size` is the picture's `(width, height)`, if the file states it.
     """
 
@@ -86,18 +87,19 @@ def read_landmark_file(path: Path, size: Size | None = None, photo: Path | None 
 
 
 def _read_json(text: str) -> LandmarkFile:
-    parsers = {"json": point_json.parse_own, "labelme": point_json.parse_labelme, "openpose": point_json.parse_openpose}
     try:
         content = json.loads(text)
     except json.JSONDecodeError as error:
         kind = InputError if '"points"' in text else OtherData
         raise kind(f"not valid JSON: {error}") from None
-    dialect = point_json.dialect(content)
-    if dialect is None:
-        raise OtherData("not a landmark file of facespace ('faces' with 'points'), LabelMe or OpenPose")
-    size = content.get("imageWidth"), content.get("imageHeight")
     try:
-        return LandmarkFile(parsers[dialect](content), dialect, (int(size[0]), int(size[1])) if all(size) else None)
+        dialect = point_json.dialect(content)
+        if dialect is None:
+            raise OtherData("not a landmark file of facespace ('faces' with 'points'), LabelMe or OpenPose")
+        parsers = {"json": point_json.parse_own, "openpose": point_json.parse_openpose}
+        faces = parsers.get(dialect, point_json.parse_labelme)(content)
+        size = content.get("imageWidth"), content.get("imageHeight")
+        return LandmarkFile(faces, dialect, (int(size[0]), int(size[1])) if all(size) else None)
     except (LookupError, TypeError, AttributeError) as error:
         raise InputError(f"a value is missing or misplaced: {error}") from None
 

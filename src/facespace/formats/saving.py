@@ -63,6 +63,10 @@ def save_correction(photo: str | Path, faces: Sequence[Face], suffix: str = ".pt
     photo = Path(photo)
     before, search = read_beside(photo), Search(photo)
     sources, entry = search.sources(), ledger.Entry(ledger.CORRECTED, search.fingerprint, search.size)
+    emptied = before.files if faces and not before.faces else ()
+    if emptied and (former := next((source for source in sources if source.sidecar.path not in emptied), None)):
+        # The last face was removed and one is back, so the file that held it takes over again.
+        before = replace(before, faces=former.content.faces, files=(former.sidecar.path,), format=former.content.format)
     with blame(photo):
         faces = [_with_its_files_extras(face, before.faces) for face in faces]
     first = next((source.sidecar for source in sources if source.sidecar.path in before.files[:1]), None)
@@ -85,6 +89,8 @@ def save_correction(photo: str | Path, faces: Sequence[Face], suffix: str = ".pt
             continue
         if (source.sidecar.stem, source.sidecar.suffix) == (first.stem, first.suffix):
             path.unlink()  # a face that the person has removed
+        elif path in emptied:
+            path.unlink()  # it said only that there is no face
         elif source.edited:
             ledger.record(path, replace(entry, kind=ledger.SUPERSEDED), path.parent)
     return read_beside(photo)

@@ -14,12 +14,12 @@ from facespace.formats.points import ONE_FACE, WRITABLE
 from facespace.formats.saving import save_faces
 from facespace.geometry.correspondence import convert
 from facespace.geometry.schemes import built_in
-from facespace.landmarks.find import FaceFinder, face_finder, smallest_face
+from facespace.landmarks.find import SMALLEST_FACE, FaceFinder, face_finder, smallest_face
 from facespace.landmarks.overlay import draw_faces
 
 FORMATS = tuple(suffix[1:] for suffix in WRITABLE)
-# Several faces within this factor of the smallest size that was looked for suggest that smaller ones were missed.
-NEAR_THE_LIMIT, SEVERAL = 1.5, 2
+# Faces within this factor of the smallest size that was looked for suggest that smaller ones were missed.
+NEAR_THE_LIMIT = 2.5
 
 
 def mark_photo(
@@ -76,9 +76,10 @@ def _is_written_as(marks: Marks, format: str) -> bool:
 
 def _hint_at_smaller(photo: Path, image: np.ndarray, faces: list[Face]) -> tuple[str, ...]:
     limit = smallest_face(image)
-    small = [face for face in faces if np.ptp(face.points, axis=0).max() < NEAR_THE_LIMIT * limit]
+    near = any(np.ptp(face.points, axis=0).max() < NEAR_THE_LIMIT * limit for face in faces)
+    may_be_a_crowd = len(faces) > 1 or limit > SMALLEST_FACE  # and not a thumbnail of one face
     hint = f"{photo}: faces under {limit:.0f} pixels were not looked for, and there may be some; try --min-face 12"
-    return (hint,) if len(small) >= SEVERAL else ()
+    return (hint,) if near and may_be_a_crowd else ()
 
 
 def with_pupils(face: Face) -> Face:

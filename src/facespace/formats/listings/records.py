@@ -1,4 +1,4 @@
-"""JSON listings: COCO keypoints, and Label Studio's export."""
+"""JSON listings: COCO keypoints, Label Studio's export, and LabelMe's files where they lie apart from the photos."""
 
 import re
 from collections import Counter
@@ -13,17 +13,22 @@ from facespace.errors import InputError
 from facespace.formats.files import read_json
 from facespace.formats.images import READABLE, image_size
 from facespace.formats.listings.listing import Listed, Listing, Shape, stated_size
-from facespace.formats.naming import alphabetical, faces_of
-from facespace.formats.point_json import dialect
+from facespace.formats.naming import alphabetical, by_name, faces_of
+from facespace.formats.point_json import dialect, labelme_shapes
 
 Record = dict[str, Any]
 
 
 def read_records(path: Path) -> Listing:
-    """Either kind, by its outermost value."""
+    """Any of them, by its outermost value."""
     content = read_json(path)
     if isinstance(content, dict) and {"images", "annotations"} <= content.keys():
         return _coco(content)
+    if (dialect(content) or "").startswith("labelme") and content.get("imagePath"):
+        size = stated_size(content.get("imageWidth"), content.get("imageHeight"))
+        return Listing(
+            [Listed(str(content["imagePath"]), lambda _: labelme_shapes(content), size)], alphabetical, "upright"
+        )
     if dialect(content):
         raise InputError("it holds one photo's points; give the folder in which it lies beside its photo")
     tasks = content if isinstance(content, list) else [content]
@@ -40,6 +45,11 @@ def _coco(content: Record) -> Listing:
     labelled = [record for record in annotations if any(record.get(key) or ()) and record.get("face_valid", True)]
     labelled = [record for record in labelled if len(record[key]) % 3 or any(record[key][2::3])]
     faces = _face_category(labelled, content.get("categories") or [])
+    used = {record.get("category_id") for record in faces}
+    layouts = {
+        one["id"]: tuple(one.get("keypoints") or ()) for one in content.get("categories") or [] if one["id"] in used
+    }
+    names = layouts if len(set(layouts.values())) > 1 else {}  # needed only where categories differ
     listing = Listing()
     listing.pass_over(len(annotations) - len(labelled), "annotations without a face's points")
     listing.pass_over(len(labelled) - len(faces), "annotations of other categories")
@@ -47,7 +57,8 @@ def _coco(content: Record) -> Listing:
         if (image := images.get(str(record["image_id"]))) is None:
             raise InputError(f"an annotation is for image {record['image_id']}, which 'images' does not list")
         size = stated_size(image.get("width"), image.get("height"))
-        listing.entries.append(Listed(image["file_name"], partial(_keypoints, record[key]), size))
+        shapes = partial(_keypoints, record[key], names.get(record.get("category_id"), ()))
+        listing.entries.append(Listed(str(image["file_name"]), shapes, size))
     return listing
 
 
@@ -66,11 +77,12 @@ def _face_category(annotations: list[Record], categories: list[Record]) -> list[
     return [record for record in annotations if record.get("category_id") in faces]
 
 
-def _keypoints(values: list[float], _: Path) -> list[Shape]:
+def _keypoints(values: list[float], names: tuple[str, ...], _: Path) -> list[Shape]:
     if len(values) % 3:
         raise InputError(f"its {len(values)} keypoint values are not triples of x, y and visibility")
     triples = np.reshape(np.array(values, float), (-1, 3))
-    return [np.where(triples[:, 2:] > 0, triples[:, :2], np.nan)]
+    points = np.where(triples[:, 2:] > 0, triples[:, :2], np.nan)
+    return [by_name(zip(names, points, strict=True)) if len(names) == len(points) else points]
 
 
 def _label_studio(tasks: list[Record]) -> Listing:

@@ -51,8 +51,7 @@ def read_sheet(path: Path) -> Listing:
     face, point = column_named(table.columns, FACE), column_named(table.columns, POINT)
     images = _image_names(table, [*headings, face, point])
     points = _numbers(table, headings).reshape(len(table), -1, 2)
-    sides = [column_named(table.columns, [f"image{side}", f"img{side}"]) for side in ("width", "height")]
-    sizes = np.nan_to_num(_numbers(table, list(filter(None, sides)))) if all(sides) else np.zeros((len(table), 2))
+    sizes = _sizes(table, headings)
     listing = Listing(notes=list(table.attrs.get("notes", [])))
     faces: dict[object, list[int]] = {}
     for row, key in enumerate(zip(images, table[face] if face else images, strict=True)):
@@ -65,6 +64,15 @@ def read_sheet(path: Path) -> Listing:
             listing.entries.append(Listed(images[rows[0]], shapes, stated_size(*sizes[rows[0]])))
     listing.pass_over(len(faces) - len(listing.entries), "faces without points")
     return listing
+
+
+def _sizes(table: pd.DataFrame, of_points: Sequence[str]) -> np.ndarray:
+    """Each row's picture size, or zeros. A plain `width` and `height` are a box's if there is a corner too."""
+    others = [heading for heading in table.columns if heading not in of_points]
+    has_corner = column_named(others, ["x", "left", "xmin", "x1", "cx", "centerx", "boxx", "bboxx", "facex"])
+    prefixes = ["image", "img"] if has_corner else ["image", "img", ""]
+    sides = [column_named(others, [prefix + side for prefix in prefixes]) for side in ("width", "height")]
+    return np.nan_to_num(_numbers(table, list(filter(None, sides)))) if all(sides) else np.zeros((len(table), 2))
 
 
 def _column_of_point_names(table: pd.DataFrame, images: list[str], faces: list[list[int]]) -> str | None:
