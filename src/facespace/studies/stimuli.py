@@ -34,7 +34,8 @@ def caricature_figure(faces: Sequence[Portrait], norm: np.ndarray) -> Figure:
 def spreads(faces: Sequence[Portrait], finish: Finish, scheme: Scheme) -> dict[str, float]:
     """The range over `faces` of their eyes' places, and of their levels within `finish`'s mask, measured afresh."""
     eyes = np.array([scheme.eyes(face.points) for face in faces])
-    luminance, contrast, _ = np.ptp([finish.measure(*face, scheme) for face in faces], axis=0)
+    measured = [finish.measure(*face, scheme) for face in faces]
+    luminance, contrast = np.ptp([(levels.luminance, levels.contrast) for levels in measured], axis=0)
     return {"eyes_in_pixels": np.ptp(eyes, axis=0).max(), "luminance": luminance, "contrast": contrast}
 
 
