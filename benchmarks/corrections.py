@@ -5,6 +5,7 @@ python -m benchmarks.corrections DIR    # DIR holds the fetched sets, as a works
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from facespace.datasets.canada import read_canada
 from facespace.datasets.dataset import Sample
 from facespace.datasets.wflw import read_wflw
 from facespace.editor.carrying import carry
+from facespace.editor.experience import Experience
 from facespace.editor.templates import Template
 from facespace.formats.images import read_image
 from facespace.geometry.correspondence import convert
@@ -26,33 +28,33 @@ TOLERANCE = 0.03
 Pair = tuple[np.ndarray, np.ndarray]  # a face's first placement, and its labels
 
 
-def drags(points: np.ndarray, truth: np.ndarray, scheme: Scheme, limit: float) -> tuple[int, int]:
-    """The drags that bring every scored point within `limit` pixels: without carrying, and with it."""
-
-    def errors(now: np.ndarray) -> np.ndarray:
-        return np.linalg.norm(truth - now, axis=1)[scheme.scored]
-
-    plain, pinned = int((errors(points) > limit).sum()), list[int]()
-    while errors(points).max() > limit:
-        worst = int(scheme.scored[errors(points).argmax()])
-        points = points + carry(points, scheme, pinned, worst).shifts(truth[worst] - points[worst])
-        pinned.append(worst)
-    return plain, len(pinned)
+def drags(pairs: Sequence[Pair], limits: Sequence[float], scheme: Scheme, learning: bool) -> np.ndarray:
+    """For each face in turn, the drags `(M, 2)` that bring its scored points within its limit: alone, and carrying."""
+    counts, experience = [], Experience(scheme)
+    for number, ((start, truth), limit) in enumerate(zip(pairs, limits, strict=True)):
+        points, pinned = start, list[int]()
+        while (errors := np.linalg.norm(truth - points, axis=1)[scheme.scored]).max() > limit:
+            worst = int(scheme.scored[errors.argmax()])
+            points = points + carry(points, scheme, pinned, worst, experience).shifts(truth[worst] - points[worst])
+            pinned.append(worst)
+        if learning:
+            experience.add(number, start, points)
+        counts.append([(np.linalg.norm(truth - start, axis=1)[scheme.scored] > limit).sum(), len(pinned)])
+    return np.array(counts)
 
 
 def report(name: str, pairs: Sequence[Pair], scheme: Scheme) -> None:
-    """One row for each reading of "the distance between the eyes", with a bootstrap interval over faces."""
-    distances = {
-        "outer corners": lambda truth: face_scale(truth, scheme),
-        "centres": lambda truth: np.linalg.norm(np.subtract(*scheme.eyes(truth))),
-    }
-    for between, distance in distances.items():
-        counts = np.array([drags(points, truth, scheme, TOLERANCE * distance(truth)) for points, truth in pairs])
-        resampled = np.random.default_rng(0).choice(counts, (1000, len(counts))).mean(1)
-        low, high = np.percentile(resampled[:, 1] / resampled[:, 0], [2.5, 97.5])
-        plain, carried = counts.mean(0)
-        share = f"{carried / plain:.2f} ({low:.2f} to {high:.2f})"
-        print(f"| {name} | {between} | {plain:.1f} | {carried:.1f} | {share} |", flush=True)
+    """A row: in one sitting, with a bootstrap interval; each face as if it were the first; and at the tighter limit."""
+    corners = [TOLERANCE * face_scale(truth, scheme) for _, truth in pairs]
+    centres = [TOLERANCE * np.linalg.norm(np.subtract(*scheme.eyes(truth))) for _, truth in pairs]
+    sitting = drags(pairs, corners, scheme, learning=True)
+    resampled = np.random.default_rng(0).choice(sitting, (1000, len(sitting))).mean(1)
+    low, high = np.percentile(resampled[:, 1] / resampled[:, 0], [2.5, 97.5])
+    others = drags(pairs, corners, scheme, learning=False), drags(pairs, centres, scheme, learning=True)
+    share, first, tight = (counts[:, 1].sum() / counts[:, 0].sum() for counts in (sitting, *others))
+    alone, carrying = sitting.mean(0)
+    cells = f"{alone:.1f} | {carrying:.1f} | {share:.2f} ({low:.2f} to {high:.2f}) | {first:.2f} | {tight:.2f}"
+    print(f"| {name} | {cells} |", flush=True)
 
 
 def placed(found: Sequence[np.ndarray], samples: Sequence[Sample], scheme: Scheme) -> list[Pair]:
@@ -65,7 +67,7 @@ def placed(found: Sequence[np.ndarray], samples: Sequence[Sample], scheme: Schem
 def main(raw: Path) -> None:
     """Print the table of docs/editor.md."""
     ibug68, wflw98, frl189 = map(built_in, ("ibug68", "wflw98", "frl189"))
-    print("| Faces | Eyes' distance | Drags without | Drags with | Share (95% interval) |\n|---|---|--:|--:|--:|")
+    print("| Faces | Drags alone | Carrying | Share | Without learning | Eye centres |\n|---|--:|--:|--:|--:|--:|")
     samples = read_canada(raw / "canada")
     found = [find_faces(read_image(sample.photo))[0].points for sample in samples]
     report("Canada, 174 of 189 points", placed(found, samples, frl189), frl189)
@@ -73,7 +75,10 @@ def main(raw: Path) -> None:
     samples, network = read_wflw(raw / "wflw"), face_finder("accurate").model
     found = [network.locate(read_image(sample.photo), region_of(sample.points)).points for sample in samples]
     labels = [convert(sample.points, wflw98, ibug68) for sample in samples]
-    report("WFLW, 68 points", list(zip(found, labels, strict=True)), ibug68)
+    pairs = list(zip(found, labels, strict=True))
+    report("WFLW, 68 points", pairs, ibug68)
+    jaw = replace(ibug68, unscored=[point for point in range(68) if point not in ibug68.parts["jaw"]])
+    report("WFLW, the jaw's 17 points", pairs, jaw)
     report("WFLW, 98 points", placed(found, samples, wflw98), wflw98)
 
 

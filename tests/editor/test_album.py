@@ -1,6 +1,7 @@
 import json
 import os
 
+import cv2
 import numpy as np
 import pytest
 
@@ -149,3 +150,25 @@ def test_one_bad_photo_does_not_stop_the_others(start, ask, photo):
     editor = start(photo.parent)
     assert "0.jpg: not an image" in ask(editor, FIRST)["summary"]["error"]
     assert len(ask(editor, "api/photos/1")["faces"]) == 1
+
+
+@pytest.mark.parametrize("times", [7, 2])
+def test_a_large_jpeg_gives_the_points_of_its_whole_pixels(start, ask, tmp_path, portraits, times):
+    image = np.full((1800, 4003, 3), 120, np.uint8)
+    head = cv2.resize(portraits[0][0][:250, 100:350], None, fx=times, fy=times, interpolation=cv2.INTER_CUBIC)
+    image[: len(head), -len(head) :] = head
+    fs.write_image(photo := tmp_path / "large.jpg", image)
+    (face,) = ask(start(photo), FIRST)["faces"]
+    assert np.abs(face["points"] - fs.find_faces(fs.read_image(photo))[0].points).mean() < 0.2 * times
+
+
+def test_a_checked_correction_teaches_the_carrying(start, ask, photo):
+    editor = start(photo)
+    opened = ask(editor, FIRST)
+    face = opened["faces"][0]
+    corrected = np.array(face["points"])
+    corrected[[19, 57], 1] += 5
+    before = ask(editor, f"{FIRST}/carry", "POST", face | {"point": 19})["gains"][57][1][1]
+    changes = {"points": corrected.tolist(), "start": face["points"], "pinned": [19, 57], "checked": True}
+    ask(editor, FIRST, "PUT", opened | {"faces": [face | changes]})
+    assert ask(editor, f"{FIRST}/carry", "POST", face | {"point": 19})["gains"][57][1][1] > before + 0.1

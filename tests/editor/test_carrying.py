@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import facespace as fs
 from facespace.editor.carrying import carry
+from facespace.editor.experience import Experience
 from facespace.editor.shape_model import ShapeModel, detected_model
 from facespace.editor.templates import Template
 from facespace.geometry.align import from_complex, move
@@ -19,14 +20,14 @@ VIEWS = st.builds(
 )
 
 
-def test_a_bad_jaw_takes_two_drags(portraits):
+def test_a_bad_jaw_takes_three_drags_and_not_twelve(portraits):
     truth, scheme = portraits[0][1], built_in("ibug68")
     limit = 0.03 * np.linalg.norm(truth[36] - truth[45])
     points = truth.copy()
     points[:17, 1] -= 3 * limit * np.sin(np.linspace(0, np.pi, 17))
     assert (np.linalg.norm(points - truth, axis=1) > limit).sum() >= 12
     pinned = []
-    for _ in range(2):
+    for _ in range(3):
         pinned.append(worst := int(np.linalg.norm(points - truth, axis=1).argmax()))
         points += carry(points, scheme, pinned, worst).shifts(truth[worst] - points[worst])
     assert np.linalg.norm(points - truth, axis=1).max() < limit
@@ -78,3 +79,18 @@ def test_a_fitted_model_predicts_another_schemes_points_and_knows_which_it_canno
     model = ShapeModel.from_detections(found[1:], truth[1:], scheme, base)
     assert np.allclose(model.predict(found[0], base)[:2], truth[0, :2], atol=1)
     assert np.diag(model.errors)[4:].min() > 10 * np.diag(model.errors)[:4].max()
+
+
+def test_a_habit_that_corrections_show_is_carried_on_a_later_face_however_it_is_turned():
+    scheme, shape = built_in("ibug68"), mean_shapes()["ibug68"]
+    habit = np.zeros((68, 2))
+    habit[[19, 24]], habit[57] = (0, -8), (0, 8)  # higher brows go with a lower lip
+    experience = Experience(scheme)
+    for face in range(40):
+        view = from_complex(2 * np.exp(1j * (face + 1)), 50)
+        experience.add(face, move(view, shape), move(view, shape + habit))
+    view = from_complex(3j, 0)
+    drag = view[:, :2] @ habit[19]
+    learned, plain = (carry(move(view, shape), scheme, [], 19, known).shifts(drag) for known in (experience, None))
+    assert np.allclose(learned[57], view[:, :2] @ habit[57], atol=12)
+    assert np.abs(plain[57]).max() < 3

@@ -2,63 +2,29 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from facespace.editor import keeping
-from facespace.editor.checks import NO_FACE, Check, Checks
+from facespace.editor.checks import NO_FACE, Check
 from facespace.editor.drafts import Draft
-from facespace.editor.pictures import THUMBNAIL, Box, Pictures, modified
-from facespace.editor.proposals import Proposals
+from facespace.editor.pictures import modified
+from facespace.editor.reading import Reader, State
 from facespace.errors import InputError
-from facespace.formats.beside import Marks, read_beside
-from facespace.formats.face import Face
-from facespace.formats.images import image_size, read_image
+from facespace.formats.beside import Marks
+from facespace.formats.images import image_size
 from facespace.geometry.schemes import Scheme
 from facespace.parallel import WORKERS
 
 LOOKERS = max(1, WORKERS - 1)  # one core is left for the page
 
 
-@dataclass(frozen=True, eq=False)
-class State:
-    """A photo as it was on disk at `stamp`, or else the `error` that keeps it from being edited.
-
-    `faceless` says that a person has checked it as having no face. `version` orders the changes of all photos.
-    """
-
-    marks: Marks
-    scheme: Scheme
-    stamp: str = ""
-    size: tuple[int, int] = (0, 0)
-    picture: int = 0  # when the photo's own file last changed
-    drafts: list[Draft] = field(default_factory=list)
-    faceless: bool = False
-    error: str | None = None
-    version: int = 0
-
-    @property
-    def is_checked(self) -> bool:
-        """Whether a person has checked all of it."""
-        return all(draft.checked for draft in self.drafts) if self.drafts else self.faceless
-
-    @property
-    def frames(self) -> list[Box]:
-        """The box of each face's thumbnail, or of the whole photo if it has no face."""
-        if self.error:
-            return []
-        return [draft.frame(self.scheme, self.size) for draft in self.drafts] or [(0, 0, *self.size)]
-
-
 class Album:
-    """Photos by number. New faces get `scheme` and a file with `suffix`; `insist` also gives it to a model's files."""
+    """Photos by number. One that has no landmark file gets one with `suffix`."""
 
-    def __init__(self, photos: Sequence[Path], proposals: Proposals, scheme: Scheme, suffix: str, insist: bool):
-        self.photos, self.proposals, self.pictures = photos, proposals, Pictures()
-        self.scheme, self._suffix, self._insist = scheme, suffix, insist
-        self._checks = Checks()
+    def __init__(self, photos: Sequence[Path], reader: Reader, suffix: str) -> None:
+        self.photos, self._reader, self._suffix = photos, reader, suffix
+        self.proposals, self.pictures, self._checks = reader.proposals, reader.pictures, reader.checks
         self._states: dict[int, State] = {}
         self._schemes: dict[tuple[int, str], Scheme] = {}
         self._version = 1
@@ -105,12 +71,14 @@ class Album:
             known = self._states.get(number)
             try:
                 stamp = keeping.stamp_of(photo)
-                state = known if known and known.stamp == stamp and not known.error else self._study(photo, stamp)
+                if known and known.stamp == stamp and not known.error:
+                    return known
+                return self._store(number, self._reader.read(photo, stamp))
             except Exception as error:  # whatever is wrong with one photo, it must not stay waiting for ever
                 message = str(error) if isinstance(error, InputError) else f"{photo}: {error!r}"
-                is_known = known and known.error == message
-                state = known if known and is_known else State(Marks(photo), self.scheme, stamp, error=message)
-            return state if state is known else self._store(number, state)
+                if known and known.error == message:
+                    return known
+                return self._store(number, State(Marks(photo), self._reader.scheme, stamp, error=message))
 
     def _store(self, number: int, state: State) -> State:
         with self._lock:
@@ -118,35 +86,6 @@ class Album:
             self._schemes[number, state.stamp] = state.scheme
             self._states[number] = replace(state, version=self._version)
             return self._states[number]
-
-    def _study(self, photo: Path, stamp: str) -> State:
-        marks, image = read_beside(photo), read_image(photo)
-        counts = {len(face.points) for face in marks.faces}
-        if len(counts) > 1:
-            raise InputError(f"{photo}: its faces have different numbers of points: {sorted(counts)}")
-        scheme = self.scheme
-        if marks.origin == "none" or (self._insist and marks.replaceable and counts != {scheme.count}):
-            drafts = self.proposals.detect(image, scheme)
-        else:
-            if marks.faces and not (self._insist and counts == {scheme.count}):
-                scheme = marks.faces[0].scheme
-            drafts = [self._from_file(face, marks, scheme, image) for face in marks.faces]
-        check = None if drafts or not marks.files else self._checks.get(photo, NO_FACE)
-        state = State(marks, scheme, stamp, image_size(image), modified(photo), drafts, bool(check and check.checked))
-        for frame in state.frames:
-            self.pictures.part(photo, frame, THUMBNAIL, image)
-        return state
-
-    def _from_file(self, face: Face, marks: Marks, scheme: Scheme, image: np.ndarray) -> Draft:
-        """With no record of which points a person placed, all those of a person's file count as theirs."""
-        points = self.proposals.template(scheme).complete(face.points)
-        hidden = np.flatnonzero(~face.labelled).tolist()
-        check = self._checks.get(marks.photo, face.points)
-        doubts = None if check and check.checked else self.proposals.doubts(image, points, scheme)
-        if check and doubts is not None and len(check.pinned) < scheme.count:
-            doubts[check.pinned] = 0
-        check = check or Check(False, [] if marks.replaceable else np.flatnonzero(face.labelled).tolist())
-        return Draft(points, hidden, check.pinned, doubts, check.checked, face.confidence)
 
     def scheme_at(self, number: int, stamp: str) -> Scheme:
         """The scheme that a photo had when its files were at `stamp`."""
@@ -170,9 +109,9 @@ class Album:
                 raise type(error)(f"{error}. A copy of your points is in {copy}" if copy else str(error)) from error
             if (copy := self.unsaved.pop(number, None)) and stamp in copy.name:  # else it is a version given up
                 copy.unlink(missing_ok=True)
-            for draft, face in zip(drafts, faces, strict=True):
+            for index, draft in enumerate(drafts):
                 if draft.checked:
-                    self.proposals.learn(face)
+                    self.proposals.learn_from((number, index), draft, scheme)
             return self._store(number, State(marks, scheme, *facts, drafts, faceless and not drafts))
 
     def _remember(self, marks: Marks, drafts: list[Draft], faceless: bool) -> None:

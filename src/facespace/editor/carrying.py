@@ -7,12 +7,21 @@ The numbers here, and `TAPER`, gave the fewest simulated drags on London and on 
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
-from facespace.editor.shape_model import detected_model, for_coordinates, nearness, radius, shipped_model
+from facespace.editor.experience import Experience
+from facespace.editor.shape_model import (
+    ShapeModel,
+    detected_model,
+    for_coordinates,
+    nearness,
+    radius,
+    shipped_model,
+    turned,
+)
 from facespace.editor.templates import spreading
-from facespace.geometry.align import similarity
 from facespace.geometry.correspondence import corresponding
 from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import face_scale
@@ -49,12 +58,14 @@ class Carry:
         return shifts
 
 
-def carry(points: np.ndarray, scheme: Scheme, pinned: list[int], point: int) -> Carry:
+def carry(
+    points: np.ndarray, scheme: Scheme, pinned: list[int], point: int, experience: Experience | None = None
+) -> Carry:
     """How the points `(N, 2)` that are not `pinned` follow `point`."""
     known = [*sorted(set(pinned) - {point}), point]
     gains = np.zeros((scheme.count, 2, 2))
     if len(known) < scheme.count <= MOST_POINTS:
-        covariance, columns = _covariance(points, scheme), _coordinates(known)
+        covariance, columns = _covariance(points, scheme, experience), _coordinates(known)
         weights = np.linalg.solve(covariance[np.ix_(columns, columns)], np.eye(len(columns))[:, -2:])
         gains = (covariance[:, columns] @ weights).reshape(-1, 2, 2)
         gains[known] = 0
@@ -65,25 +76,28 @@ def _coordinates(points: list[int]) -> np.ndarray:
     return (2 * np.array(points)[:, None] + (0, 1)).ravel()
 
 
-def _covariance(points: np.ndarray, scheme: Scheme) -> np.ndarray:
+def _covariance(points: np.ndarray, scheme: Scheme, experience: Experience | None) -> np.ndarray:
     smooth, learned = _smooth(points / radius(points), scheme), _learned(points, scheme)
     common = smooth if learned is None else learned + SMOOTH_BESIDE_LEARNED * smooth
+    common = experience.blended(common, points) if experience else common
     return common + OWN_ERROR * np.eye(2 * scheme.count)
 
 
 def _learned(points: np.ndarray, scheme: Scheme) -> np.ndarray | None:
-    """A shipped model's covariance, turned as the face is. A scheme made mostly of the 68 points borrows theirs."""
-    if model := shipped_model(scheme):
-        own, weights = np.arange(scheme.count), np.eye(scheme.count)
-    else:
-        detected, model = detected_model()
-        own, theirs = corresponding(scheme, detected)
-        if 2 * len(own) < scheme.count or len(own) < 3:
-            return None
-        weights = spreading(scheme, own) @ np.eye(detected.count)[theirs]
-    turn = similarity((weights @ model.mean)[own], points[own])[:, :2]
-    mapping = np.kron(weights, turn / np.hypot(*turn[0]))
-    return mapping @ model.errors @ mapping.T
+    model = shipped_model(scheme) or _borrowed(scheme)
+    return None if model is None else turned(model.errors, model.mean, points)
+
+
+@lru_cache(maxsize=8)
+def _borrowed(scheme: Scheme) -> ShapeModel | None:
+    """A scheme that is made mostly of the 68 points takes their model."""
+    detected, model = detected_model()
+    own, theirs = corresponding(scheme, detected)
+    if 2 * len(own) < scheme.count or len(own) < 3:
+        return None
+    weights = spreading(scheme, own) @ np.eye(detected.count)[theirs]
+    mapping = np.kron(weights, np.eye(2))
+    return ShapeModel(weights @ model.mean, mapping @ model.errors @ mapping.T)
 
 
 def _smooth(points: np.ndarray, scheme: Scheme) -> np.ndarray:

@@ -19,6 +19,7 @@ class Draft:
     """`points` `(N, 2)` give a place to `hidden` points too, where they can be taken hold of.
 
     A `pinned` point is never carried along. `doubts` `(N,)` are in percent of the distance between the eyes.
+    `start` is where the points were before a person moved any, if they have.
     """
 
     points: np.ndarray
@@ -27,20 +28,26 @@ class Draft:
     doubts: np.ndarray | None = None
     checked: bool = False
     confidence: float = 1.0
+    start: np.ndarray | None = None
 
     @classmethod
     def from_json(cls, record: dict[str, Any], scheme: Scheme) -> "Draft":
         """Undo `to_json`, for a face in `scheme`."""
         points = as_points(record["points"], like=np.empty((scheme.count, 2)))
         hidden, pinned = (point_numbers(record.get(key, []), scheme) for key in ("hidden", "pinned"))
+        if len(hidden) == scheme.count:
+            raise InputError("a face needs a point that is not hidden")
         doubts = None if record.get("doubts") is None else np.array(record["doubts"], float).reshape(scheme.count)
         doubts = None if doubts is None else np.nan_to_num(doubts)
-        return cls(points, hidden, pinned, doubts, bool(record.get("checked")), float(record.get("confidence", 1)))
+        checked, confidence = bool(record.get("checked")), float(record.get("confidence", 1))
+        start = None if record.get("start") is None else as_points(record["start"], like=points)
+        return cls(points, hidden, pinned, doubts, checked, confidence, start)
 
     def to_json(self) -> dict[str, Any]:
         """The face as JSON values."""
         doubts = None if self.doubts is None else self.doubts.round(1).tolist()
-        return vars(self) | {"points": self.points.tolist(), "doubts": doubts}
+        start = None if self.start is None else self.start.tolist()
+        return vars(self) | {"points": self.points.tolist(), "doubts": doubts, "start": start}
 
     def to_face(self, scheme: Scheme) -> Face:
         """The face as it is saved: hidden points are NaN, and one that a person has checked is certain."""

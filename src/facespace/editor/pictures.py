@@ -35,7 +35,7 @@ class Pictures:
         return self._decoded(photo, modified(photo), 1)
 
     def part(self, photo: Path, box: Box, side: int, image: np.ndarray | None = None) -> bytes:
-        """The pixels in `box`, shrunk to at most `side`. Giving the decoded `image` spares decoding it."""
+        """The pixels in `box`, shrunk to at most `side`. A decoded `image`, of any size, spares decoding."""
         key = (photo, modified(photo), box, side)
         with self._lock:
             if key in self._kept:
@@ -50,7 +50,7 @@ class Pictures:
         return content
 
     def _cut(self, photo: Path, box: Box, side: int, image: np.ndarray | None) -> np.ndarray:
-        size = image_size(photo if image is None else image)
+        size = image_size(photo)
         left, top, right, bottom = box
         if not (0 <= left < right <= size[0] and 0 <= top < bottom <= size[1] and 1 <= side <= LONGEST_SIDE):
             raise InputError(f"{photo}: it has no part {box} to show at {side} pixels")

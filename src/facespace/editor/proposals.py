@@ -1,11 +1,13 @@
 """What the network and the templates propose: new faces, and doubts about the faces that files hold."""
 
+from collections.abc import Hashable
 from pathlib import Path
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from facespace.editor.drafts import Draft
+from facespace.editor.experience import Experience
 from facespace.editor.shape_model import radius
 from facespace.editor.templates import Template
 from facespace.formats.face import Face
@@ -27,6 +29,7 @@ class Proposals:
         self.scheme = self._finder.model.scheme
         self._given: dict[tuple[str, int], np.ndarray] = {}
         self._seen: dict[tuple[str, int], np.ndarray] = {}
+        self._experience: dict[tuple[str, int], Experience] = {}
         if upright := self._finder.model.header.get("upright"):
             self._seen[self.scheme.name, self.scheme.count] = np.array(upright)
 
@@ -34,6 +37,16 @@ class Proposals:
         """Take a face as the example of its scheme. Only one that is `given` outranks a built-in scheme's mean."""
         if face.labelled.all():
             (self._given if given else self._seen)[face.scheme.name, face.scheme.count] = face.points
+
+    def learn_from(self, face: Hashable, draft: Draft, scheme: Scheme) -> None:
+        """Learn from a checked `face`. One whose points are all a person's own says nothing of a model's errors."""
+        self.learn(draft.to_face(scheme))
+        if draft.start is not None and len(draft.pinned) < scheme.count:
+            self.experience(scheme).add(face, draft.start, draft.points)
+
+    def experience(self, scheme: Scheme) -> Experience:
+        """The corrections that have been made in `scheme`."""
+        return self._experience.setdefault((scheme.name, scheme.count), Experience(scheme))
 
     def template(self, scheme: Scheme) -> Template:
         """The best template that there is for `scheme`."""

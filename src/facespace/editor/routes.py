@@ -8,9 +8,10 @@ from typing import Any
 import numpy as np
 from flask import Blueprint, Response, abort, request
 
-from facespace.editor.album import Album, State
+from facespace.editor.album import Album
 from facespace.editor.carrying import carry
 from facespace.editor.drafts import Draft, point_numbers
+from facespace.editor.reading import State
 from facespace.geometry.align import as_points
 
 Json = dict[str, Any]
@@ -52,7 +53,7 @@ def routes(album: Album) -> Blueprint:
     def carried(number: int) -> Json:
         question, scheme = request.get_json(), album.state(number).scheme
         draft, (point,) = Draft.from_json(question, scheme), point_numbers([question["point"]], scheme)
-        answer = carry(draft.points, scheme, draft.pinned, point)
+        answer = carry(draft.points, scheme, draft.pinned, point, album.proposals.experience(scheme))
         return vars(answer) | {"gains": answer.gains.tolist()}
 
     @api.get("/<int:number>/template")

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from facespace.editor.album import Album
 from facespace.editor.proposals import Proposals
+from facespace.editor.reading import Reader
 from facespace.editor.server import Server
 from facespace.errors import InputError, check_choice
 from facespace.formats.beside import Marks, read_beside
@@ -49,7 +50,7 @@ class Editor:
         if labelled and len(labelled.faces[0].points) == usual.count:
             proposals.learn(Face(labelled.faces[0].points, scheme=usual))
 
-        self._album = Album(paths, proposals, usual, _suffix(format, labelled), insist=chosen is not None)
+        self._album = Album(paths, Reader(proposals, usual, insist=chosen is not None), _suffix(format, labelled))
         self._server = Server(self._album, port)
         self.address, self.photos = self._server.address, paths
         threading.Thread(target=self._server.http.serve_forever, args=[POLL_SECONDS], daemon=True).start()

@@ -54,15 +54,15 @@ class ShapeModel:
         """Fit to a network's points `(M, 68, 2)` and the labels of the same faces."""
         scheme, mean = load_scheme(DETECTED), mean_shape(truth)
         mean = (mean - mean.mean(0)) / radius(mean)
-        mean = _with_mirrors(mean[None], scheme).mean(0)
+        mean = with_mirrors(mean[None], scheme).mean(0)
         found, truth = _standardised(found, truth, mean)
-        return cls(mean, _covariance(_with_mirrors(truth - found, scheme), mean))
+        return cls(mean, error_covariance(with_mirrors(truth - found, scheme), mean))
 
     @classmethod
     def from_detections(cls, found: np.ndarray, truth: np.ndarray, scheme: Scheme, base: "ShapeModel") -> "ShapeModel":
         """Fit to a network's points `(M, 68, 2)` and labels `(M, N, 2)` in another scheme. `base` is the 68's model."""
         found, truth = _standardised(found, truth, base.mean)
-        found, truth = _with_mirrors(found, load_scheme(DETECTED)), _with_mirrors(truth, scheme)
+        found, truth = with_mirrors(found, load_scheme(DETECTED)), with_mirrors(truth, scheme)
         inputs = (found - found.mean(0)).reshape(len(found), -1)
         outputs = (truth - truth.mean(0)).reshape(len(truth), -1)
         solver = np.linalg.solve(inputs.T @ inputs + RIDGE * np.eye(inputs.shape[1]), inputs.T)
@@ -70,7 +70,7 @@ class ShapeModel:
         leverage = np.diag(inputs @ solver)
         left_out = (outputs - inputs @ regression) / (1 - leverage[:, None])  # each face's error had it not been fitted
         mean = truth.mean(0) + ((base.mean - found.mean(0)).ravel() @ regression).reshape(-1, 2)
-        return cls(mean, _covariance(left_out, mean), regression)
+        return cls(mean, error_covariance(left_out, mean), regression)
 
     def predict(self, detected: np.ndarray, base: "ShapeModel") -> np.ndarray:
         """This scheme's points for a face with the 68 points `detected`."""
@@ -91,14 +91,24 @@ def _standardised(found: np.ndarray, truth: np.ndarray, mean: np.ndarray) -> tup
     return np.array(list(map(move, frames, found))), np.array(list(map(move, frames, truth)))
 
 
-def _with_mirrors(shapes: np.ndarray, scheme: Scheme) -> np.ndarray:
+def with_mirrors(shapes: np.ndarray, scheme: Scheme) -> np.ndarray:
+    """Shapes or errors `(M, N, 2)`, followed by their mirror images about x = 0."""
     return np.concatenate([shapes, scheme.flip(shapes, width=1)])
 
 
-def _covariance(errors: np.ndarray, mean: np.ndarray) -> np.ndarray:
+def error_covariance(errors: np.ndarray, mean: np.ndarray) -> np.ndarray:
+    """The covariance `(2N, 2N)` of errors `(M, N, 2)` on the shape `mean`, about zero and with a mean variance of 1."""
     rows = errors.reshape(len(errors), -1)
     rows = rows / np.sqrt((rows**2).mean(1, keepdims=True))  # so that a few gross failures do not decide it
     return rows.T @ rows / len(rows) * for_coordinates(nearness(mean, mean, TAPER))
+
+
+def turned(covariance: np.ndarray, shape: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """The covariance of errors on `shape`, for the same shape when it is turned as `points` are."""
+    turn = similarity(shape, points)[:, :2]
+    turn, size = turn / np.hypot(*turn[0]), len(covariance)
+    by_columns = (covariance.reshape(-1, 2) @ turn.T).reshape(size, size)
+    return (by_columns.T.reshape(-1, 2) @ turn.T).reshape(size, size)
 
 
 @cache

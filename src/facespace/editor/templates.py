@@ -49,7 +49,12 @@ class Template:
         if model and model.regression is not None and (source.name, source.count) == (detected.name, detected.count):
             return model.predict(points, base)
         if self._shares_points(source):
-            return self.complete(convert(points, source, self.scheme))
+            known = convert(points, source, self.scheme)
+            if source.has_eyes:
+                for name, centre in zip(("left_eye", "right_eye"), source.eyes(points), strict=True):
+                    if len(eye := self.scheme.parts.get(name, [])) == 1 and np.isnan(known[eye]).any():
+                        known[eye] = centre  # an eye of one point is its centre
+            return self.complete(known)
         return move(similarity(_eyes_and_mouth(self.points, self.scheme), _eyes_and_mouth(points, source)), self.points)
 
     def complete(self, points: np.ndarray) -> np.ndarray:

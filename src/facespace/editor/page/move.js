@@ -47,6 +47,7 @@ export class Move {
     await this.ready;
     const { face, selection } = this;
     this.photo.change(() => {
+      face.start ??= face.points;
       face.points = this.committed = this.points;
       if (selection.length > 1) return; // moving a part is rough work, and leaves its points free
       face.pinned = [...new Set([...face.pinned, ...selection])];

@@ -1,5 +1,5 @@
 // A photo's faces as the page holds them: their history, and saving each change.
-// A face is { points, hidden, pinned, doubts, checked }; `hidden` and `pinned` are lists of point numbers.
+// A face is { points, hidden, pinned, doubts, checked, start }: see `Draft` in drafts.py.
 
 import { ask } from "./api.js";
 import { note } from "./catalogue.js";
