@@ -92,5 +92,5 @@ def test_a_habit_that_corrections_show_is_carried_on_a_later_face_however_it_is_
     view = from_complex(3j, 0)
     drag = view[:, :2] @ habit[19]
     learned, plain = (carry(move(view, shape), scheme, [], 19, known).shifts(drag) for known in (experience, None))
-    assert np.allclose(learned[57], view[:, :2] @ habit[57], atol=12)
+    assert -24 < learned[57, 0] < -6 and abs(learned[57, 1]) < 1  # the habit is (-24, 0) here, and it is far away
     assert np.abs(plain[57]).max() < 3

@@ -1,4 +1,4 @@
-"""What the corrections made so far say of how a scheme's points err. Every laboratory places some points its own way."""
+"""What the corrections so far say of how a scheme's points err. Every laboratory places some points its own way."""
 
 import threading
 from collections.abc import Hashable
