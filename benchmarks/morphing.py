@@ -10,6 +10,8 @@ from benchmarks.harness import command, race
 from benchmarks.inputs import drawn, folder_of, portraits
 from facespace.geometry.mesh import triangulate
 
+FINISH = "--size 400x500 --align eyes --mask oval --luminance 140 --contrast 25"
+
 
 def triangle_loop(morph: fs.Morph, triangles: np.ndarray, amount: float) -> np.ndarray:
     """The usual method, kept tight: uint8 throughout, only each triangle's box, and one blend at the end."""
@@ -37,6 +39,9 @@ def run() -> None:
         assert np.abs(loop() - morph.frame(0.4).astype(int)).mean() < 0.1, "both must draw the same frame"
         race(f"morph frame, {size[0]}x{size[1]}", partial(morph.frame, 0.4), {"`cv2.warpAffine` loop": loop}, calls=15)
         race(f"smooth morph frame, {size[0]}x{size[1]}", partial(fs.Morph(*a, *b, smooth=True).frame, 0.4))
+        race(f"anti-face, {size[0]}x{size[1]}", partial(fs.caricature, *a, b.points, -2))
+        finish = fs.Finish(size, "standard", "oval", luminance=140, contrast=25, sharpness=7)
+        race(f"finishing step, {size[0]}x{size[1]}", partial(finish.apply, *a))
     folder_of("pair", 2, portraits((1920, 1080)), False)
     for frames in (45, 450):
         command(f"morph, {frames} frames of 1080p MP4", f"morph pair --out m.mp4 --frames {frames}")
@@ -55,3 +60,9 @@ def run() -> None:
         folder = folder_of(f"t{count}", count, faces, True)
         command(f"transform, {count} photos", f"transform {folder} --from t40/0.jpg --to t40/1.jpg --out o{count}")
         command(f"stimuli, {count} photos", f"stimuli {folder} --mask oval --match-luminance --out s{count}")
+        command(
+            f"finished caricatures, {count} photos at 3 levels",
+            f"stimuli {folder} --caricature -2,0,0.5 {FINISH} --out c{count}",
+        )
+    for frames in (11, 110):
+        command(f"finished continuum, {frames} frames", f"morph pair --frames {frames} {FINISH} --out f{frames}")

@@ -13,7 +13,7 @@ STIFFNESS = 1e-6  # lets duplicate points disagree
 MOST_STRETCH = 3.0  # a spline that enlarges an area more than this is close to folding there
 HANDOVER = 5  # the nodes over which the spline gives way to the mesh
 REACH = np.ones((HANDOVER + 2, HANDOVER + 2), np.uint8)  # so that a strained node's neighbours are all mesh
-ROUNDS = 8
+ROUNDS = 30  # each widens the handover where it folds; a few are usual
 DIFFERENCE = np.array([[-1, 1]], np.float32)
 
 
@@ -30,25 +30,27 @@ def spline_field(
     field = _enlarged(spline, step)[step : step + size[1], step : step + size[0]]
     strained = (_least_area(spline / step, uses) < 1 / MOST_STRETCH)[1:, 1:]
     if strained.any():
-        _hand_over(field, mesh_field(points, values, edges, size), strained, step, uses)
+        mesh = mesh_field(points, values, edges, size)
+        field = _handed_over(field, mesh, strained, step, uses)
     return lambda top, bottom: field[top:bottom]
 
 
-def _hand_over(field: np.ndarray, mesh: Field, strained: np.ndarray, step: int, uses: Sequence[float]) -> None:
-    """Change `field` into the `mesh`'s around the `strained` nodes, each of which stands for `step` pixels each way."""
-    left, top, width, height = cv2.boundingRect(cv2.dilate(strained.astype(np.uint8), REACH, iterations=3))
-    strained = strained[top : top + height, left : left + width]
-    part = field[top * step : (top + height) * step, left * step : (left + width) * step]
-    smooth, (rows, columns) = part.copy(), part.shape[:2]
-    to_mesh = mesh(top * step, top * step + rows)[:, left * step : left * step + columns] - smooth
+def _handed_over(smooth: np.ndarray, mesh: Field, strained: np.ndarray, step: int, uses: Sequence[float]) -> np.ndarray:
+    """The `smooth` field, changed into the `mesh`'s around the `strained` nodes, which are `step` pixels apart."""
+    field = smooth.copy()
     for _ in range(ROUNDS):
         near = cv2.blur(cv2.dilate(strained.astype(np.float32), REACH), (HANDOVER, HANDOVER))
-        share = _enlarged(near, step)[:rows, :columns]
-        part[:] = smooth + cv2.merge([share, share]) * to_mesh
-        y, x = np.nonzero((_least_area(part, uses) <= 0) & (share < 0.999))  # the handover itself may fold
+        left, top, width, height = cv2.boundingRect(cv2.dilate((near > 1e-3).astype(np.uint8), None))
+        box = np.s_[top * step : (top + height) * step, left * step : (left + width) * step]
+        rows, columns = smooth[box].shape[:2]
+        share = _enlarged(near[top : top + height, left : left + width], step)[:rows, :columns]
+        to_mesh = mesh(top * step, top * step + rows)[:, box[1]] - smooth[box]
+        field[box] = smooth[box] + cv2.merge([share, share]) * to_mesh
+        y, x = np.nonzero((_least_area(field[box], uses) <= 0) & (share < 0.999))  # the handover itself may fold
         if not len(y):
             break
-        strained[y // step, x // step] = True
+        strained[top + y // step, left + x // step] = True
+    return field
 
 
 def _enlarged(nodes: np.ndarray, step: int) -> np.ndarray:
