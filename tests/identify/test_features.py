@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -53,3 +55,10 @@ def test_a_long_ranking_reads_like_the_sorted_list(seed, levels, top):
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     ranking = Ranking(range(len(scores)), scores)
     assert ranking[:top] == [(row, scores[row]) for row in order[:top]] and ranking[-1][0] == order[-1]
+
+
+def test_a_file_as_the_first_release_wrote_it(tmp_path):
+    counts = {"eye": {"4": 2}, "age": {"20\u201330": 1}}
+    header = json.dumps({"kind": "a feature gallery", "version": 1, "names": ["a", "b"], "counts": counts})
+    np.savez(tmp_path / "g.npz", header=np.frombuffer(header.encode(), np.uint8), rows=[0, 1, 1], weights=np.ones(3))
+    assert fs.FeatureGallery.load(tmp_path / "g.npz").match({"eye": 4, "age": "20\u201330"}) == [("b", 1), ("a", 0.5)]

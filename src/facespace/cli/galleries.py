@@ -4,8 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import numpy as np
-
 from facespace.cli import options, tables
 from facespace.cli.batch import Batch, check_outputs, tell
 from facespace.errors import InputError, blame
@@ -27,20 +25,11 @@ def enrol_table(
 
 def enrol_folder(folder: Path, as_is: bool, detect: bool, pick: list[str] | None, batch: Batch) -> "PhotoGallery":
     """A gallery in which a subfolder's name, or a loose photo's, is the person's."""
-    from facespace.cli.faces import shapes_of
-    from facespace.formats.images import photos_in, read_image
-    from facespace.identify.photos import MAX_PHOTOS, PhotoGallery
+    from facespace.formats.images import photos_in
+    from facespace.identify.photos import PhotoGallery
 
-    photos, points = photos_in(folder), None
-    if len(photos) > MAX_PHOTOS:
-        raise InputError(f"{folder}: {len(photos):,} photos are over a gallery's limit of {MAX_PHOTOS:,}")
-    if as_is:
-        photos = [photo for photo, _ in batch.run(read_image, photos, "Reading")]
-    else:
-        shapes = shapes_of(photos, options.point_source(photos, detect, "accurate", pick), batch)
-        photos, points = list(shapes), np.array(list(shapes.values()))
-    with blame(folder):
-        return PhotoGallery.enrol(photos, [p.relative_to(folder).with_suffix("").parts[0] for p in photos], points)
+    source = options.point_source(photos_in(folder), detect, "accurate", pick)
+    return PhotoGallery.from_folder(folder, as_is, source=source, run=batch.run)
 
 
 def match_features(path: Path, query: Sequence[str], top: int) -> None:
@@ -56,7 +45,7 @@ def match_features(path: Path, query: Sequence[str], top: int) -> None:
         else:
             from facespace.identify.photos import PhotoGallery
 
-            gallery = features.FeatureGallery(PhotoGallery.load(path).features)
+            gallery = features.FeatureGallery(PhotoGallery.from_arrays(header, arrays).features)
         ranking = gallery.match(wanted)
     for feature, value in gallery.unheld(wanted):
         tell(f"Nobody has {feature}={value}.")
@@ -77,34 +66,42 @@ def match_photos(
     detect: bool,
 ) -> None:
     """Print each photo's verdict and ranking."""
+    from threadpoolctl import threadpool_limits
+
+    from facespace.formats.beside import read_beside
     from facespace.formats.images import photos_in, read_image
-    from facespace.formats.points import sidecar
     from facespace.identify.photos import PhotoGallery
 
-    photos, gallery = photos_in(*given), PhotoGallery.load(path)
+    photos, gallery = photos_in(*given, out=out), PhotoGallery.load(path)
     check_outputs([out] if out else [], [*photos, path, mask], [".png", ".jpg", ".pdf"])
     if out and len(photos) > 50:
         raise InputError(f"--out shows at most 50 photos, not {len(photos)}")
-    source, shown = (
-        options.point_source(photos, detect, "accurate", pick),
-        read_image(mask).mean(2) > 127 if mask else None,
-    )
+    source = options.point_source(photos, detect, "accurate", pick)
+    shown = read_image(mask).mean(2) > 127 if mask else None
 
     def job(photo: Path) -> "Match":
-        image, shape = read_image(photo), gallery.framing.shape
-        points = (
-            source.points(photo, image) if shape is not None and (pick or (sidecar(photo) and not detect)) else None
-        )
+        image, points = read_image(photo), None
+        if gallery.framing.shape is not None and (pick or (not detect and read_beside(photo).files)):
+            points = source.points(photo, image)
         return gallery.match(image, parts, mask=shown, points=points, threshold=threshold)
 
-    with Batch() as batch:
+    with Batch() as batch, threadpool_limits(1):  # the products are too small for BLAS's own threads to help
         matches = []
         for photo, result in batch.run(job, photos, "Matching"):
-            print(f"{photo}: {result.name or 'no match'} (threshold {result.threshold:.3f})")
-            print("\n".join(f"  {name}\t{score:.3f}" for name, score in result.ranking[:top]))
+            digits = _digits(result)
+            print(f"{photo}: {result.name or 'no match'} (threshold {result.threshold:.{digits}f})")
+            print("\n".join(f"  {name}\t{score:.{digits}f}" for name, score in result.ranking[:top]))
             matches += [result] if out else []
         if out and matches:
             from facespace.figures.canvas import save_figure
             from facespace.figures.matches import match_rows
 
             save_figure(match_rows(gallery, matches), out)
+
+
+def _digits(result: "Match") -> int:
+    """Three decimals, or as many more as show that the best score falls short of the threshold."""
+    digits, best = 3, result.ranking[0][1]
+    while best < result.threshold and round(best, digits) == round(result.threshold, digits):
+        digits += 1
+    return digits

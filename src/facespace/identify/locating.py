@@ -6,8 +6,7 @@ import numpy as np
 from facespace.errors import InputError
 from facespace.geometry.align import chain, from_complex, invert, similarity
 from facespace.geometry.resample import resize, size_of
-from facespace.geometry.schemes import scheme_for
-from facespace.identify.parts import PARTS, part_mask
+from facespace.identify.parts import FEATURES, PARTS, part_mask, placeable
 from facespace.landmarks.find import face_finder
 
 SURE = 0.85  # a confidence from which the landmarks alone place the face
@@ -29,7 +28,7 @@ def likely_views(
         if faces[0].confidence >= SURE:
             return views
     if part.all() and masked:  # a mask does not say which part it shows
-        names = [name for name in PARTS if scheme_for(len(shape)).parts or name not in ("eyes", "nose", "mouth")]
+        names = [name for name in PARTS if name not in FEATURES or name in placeable(shape)]
         return views + [
             v for name in names for v in _by_template(image, mean, part_mask([name], size_of(part), shape), 2)
         ]

@@ -6,9 +6,11 @@ import numpy as np
 
 from facespace.errors import InputError, check_choice
 from facespace.geometry.align import align
-from facespace.geometry.schemes import scheme_for
+from facespace.geometry.recognise import scheme_of
 
 PARTS = ("whole", "eyes", "nose", "mouth", "upper", "lower", "left", "right")
+FEATURES = {"eyes": ["left_eye", "right_eye", "left_brow", "right_brow"], "nose": ["nose"], "mouth": ["mouth"]}
+AROUND = 0.08  # the margin around a feature's points, as a share of the frame's width
 TYPES = 5
 
 # A feature is the distance between two of the 68 points, or the sum of several such.
@@ -24,16 +26,21 @@ MEASURES = {
 }
 
 
+def placeable(shape: np.ndarray | None) -> list[str]:
+    """The `FEATURES` whose points are known in this mean shape."""
+    named = {} if shape is None else scheme_of(shape).parts
+    return [feature for feature, names in FEATURES.items() if all(name in named for name in names)]
+
+
 def part_mask(parts: Sequence[str], size: tuple[int, int], shape: np.ndarray | None) -> np.ndarray:
     """Which pixels `(H, W)` of a frame with the mean `shape` belong to any of `parts`. Left and right are as seen."""
     y, x = np.indices(size[::-1])
     upper, left = y < size[1] // 2, x < size[0] // 2
     masks = {"whole": x >= 0, "upper": upper, "lower": ~upper, "left": left, "right": ~left}
-    named = {} if shape is None else scheme_for(len(shape)).parts
-    groups = {"eyes": ["left_eye", "right_eye", "left_brow", "right_brow"], "nose": ["nose"], "mouth": ["mouth"]}
-    for part, names in groups.items() if shape is not None and named else ():
-        points = np.asarray(shape)[np.concatenate([named[name] for name in names])]
-        (x0, y0), (x1, y1) = points.min(0) - 0.08 * size[0], points.max(0) + 0.08 * size[0]
+    named = {} if shape is None else scheme_of(shape).parts
+    for part in placeable(shape):
+        points = np.asarray(shape)[np.concatenate([named[name] for name in FEATURES[part]])]
+        (x0, y0), (x1, y1) = points.min(0) - AROUND * size[0], points.max(0) + AROUND * size[0]
         masks[part] = (x >= x0) & (x <= x1) & (y >= y0) & (y <= y1)
     for part in parts:
         check_choice("part", part, PARTS)

@@ -1,89 +1,138 @@
 """Comparing aligned faces patch by patch, where each patch may shift a little and only visible pixels count."""
 
-import cv2
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from facespace.geometry.pca import PCA
+from facespace.identify.gradients import CHANNELS, VALUES, Window, strengths
 from facespace.parallel import in_parallel
 
-WIDTH = 92  # pictures are compared at this width
-BINS, CELL, CELLS = 8, 3, 4  # a patch is CELLS x CELLS histograms of gradient direction, CELL pixels apart
-STEP, SPACING, REACH = 2, 3, 6  # on a grid of STEP pixels, patches are SPACING apart and may shift by REACH
+# Chosen on FEI and IMM.
+SPACING, REACH = 3, 6  # in nodes of the grid: a gallery's patches are SPACING apart, and a probe's may shift by REACH
 SHIFT_COST = 0.02  # of the cosine, at a shift of REACH
-TONE = 0.25  # the weight of grey level beside the gradients
 DIMENSIONS = 64
+NOISE = 0.1  # the share of the mean variance that whitening adds to each, so that it does not blow up the weakest
+LEAST_SHOWN = 0.45  # of a patch, for it to count
+ROUGH_PATCHES = 64  # at most, in the rough comparison
 
-
-def _cells(picture: np.ndarray, visible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Histograms `(H, W, BINS + 2)` pooled around each pixel, and where enough of that neighbourhood is visible."""
-    size = WIDTH, round(WIDTH * picture.shape[0] / picture.shape[1])
-    grey = cv2.cvtColor(picture, cv2.COLOR_RGB2GRAY) if picture.ndim == 3 else picture
-    grey, seen = (cv2.resize(np.float32(a), size, interpolation=cv2.INTER_AREA) for a in (grey * visible, visible))
-    seen = (seen > 0.99).astype(np.float32)
-
-    def pooled(values: np.ndarray, known: np.ndarray, spread: float) -> np.ndarray:
-        share = cv2.GaussianBlur(known, (0, 0), spread).clip(1e-3)
-        known, share = (a[..., None] if values.ndim == 3 else a for a in (known, share))
-        return cv2.GaussianBlur(values * known, (0, 0), spread) / share
-
-    level = np.log(pooled(grey, seen, 0.6) + 24)
-    strength, angle = cv2.cartToPolar(*(cv2.Sobel(level, cv2.CV_32F, *order, ksize=1) for order in ((1, 0), (0, 1))))
-    away = np.abs(
-        (angle[..., None] * np.float32(BINS / 2 / np.pi) - np.arange(BINS, dtype="f") + BINS / 2) % BINS - BINS / 2
-    )
-    tone = (level - pooled(level, seen, 10))[..., None] * np.array([1, -1], np.float32)
-    channels = np.dstack([strength[..., None] * (1 - away).clip(0), TONE * tone.clip(0)])
-    inner = cv2.erode(seen, None)
-    return np.sqrt(pooled(channels, inner, CELL / 2.5) + 1e-4), cv2.GaussianBlur(inner, (0, 0), CELL / 2.5) > 0.6
-
-
-def _describe(picture: np.ndarray, visible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The patch `(rows, columns, values)` at each node of the grid, 0 where hidden, and which values are visible."""
-    maps, known = _cells(picture, visible)
-    span = CELL * (CELLS - 1) + 1
-    cells, shown = (
-        sliding_window_view(np.pad(a, [(span // 2,) * 2] * 2 + [(0, 0)]), (span, span), (0, 1))[
-            ::STEP, ::STEP, :, ::CELL, ::CELL
-        ]
-        for a in (maps * known[..., None], np.broadcast_to(known[..., None], maps.shape))
-    )
-    cells, shown = cells.reshape(*cells.shape[:2], -1), shown.reshape(*shown.shape[:2], -1)
-    level = cells.sum(2, keepdims=True) / (shown.sum(2, keepdims=True, dtype=np.float32) + 1e-3)
-    return (cells / (level + 0.02) - 1) * shown, shown
-
-
-def _fixed(grid: np.ndarray) -> np.ndarray:
-    """The nodes at which the gallery keeps its patches, in a row."""
-    return grid[SPACING // 2 :: SPACING, SPACING // 2 :: SPACING].reshape(-1, *grid.shape[2:])
+FITTED_ON = 100  # pictures, at most
+LEVELS = 127  # a gallery's patches are unit vectors, kept as 8-bit integers
+BLOCK = 2**18  # values that are worked on at a time, so that they stay in the cache
+SIDE = 2 * REACH + 1
+SHIFTS = np.indices((SIDE, SIDE)).reshape(2, -1) - REACH  # down and across
+COSTS = SHIFT_COST * np.square(SHIFTS / REACH).sum(0, np.float32)
+ROUGH_SHIFTS = SHIFTS[:, (SHIFTS.sum(0) % 3 == 0) & (np.hypot(*SHIFTS) <= REACH)]  # every third, within a circle
+FIXED = (slice(SPACING // 2, None, SPACING),) * 2  # the nodes at which a gallery keeps its patches
 
 
 def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6)
+    lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
+    return vectors * (1 / lengths.clip(1e-6))[..., None]
 
 
+@dataclass(frozen=True, eq=False)
 class Patches:
-    """The patches of whole pictures `(N, H, W, 3)`, whitened so that what all faces share counts little."""
+    """Whole pictures' patches as `codes` `(N, rows, columns, dimensions)`.
 
-    def __init__(self, pictures: np.ndarray) -> None:
-        whole = np.ones(pictures.shape[1:3], bool)
+    They are centred on `mean` and multiplied by `whiten`, so that what all faces share counts little.
+    """
+
+    mean: np.ndarray
+    whiten: np.ndarray
+    codes: np.ndarray
+
+    @classmethod
+    def fit(cls, pictures: np.ndarray) -> "Patches":
+        """The patches of pictures `(N, H, W, 3)`."""
+        whole = Window(np.ones(pictures.shape[1:3], bool))
+        shown = np.repeat(whole.shown[FIXED], CHANNELS, 2)
+        counts = shown.sum(2)
 
         def patches(picture: np.ndarray) -> np.ndarray:
-            return _fixed(_describe(picture, whole)[0])
+            values = whole.cells(picture)[FIXED].reshape(shown.shape)
+            return values / strengths(values, counts) - shown
 
-        pca = PCA.fit(np.vstack(list(in_parallel(patches, pictures[:: 1 + len(pictures) // 100]))), DIMENSIONS)
-        floor = 0.1 * pca.total / len(pca.mean)
-        self._mean, self._whiten = pca.mean, np.float32(pca.components.T / np.sqrt(pca.variances + floor))
-        self._gallery = np.stack([_unit((p - self._mean) @ self._whiten) for p in in_parallel(patches, pictures)], 2)
+        stride = 1 + len(pictures) // FITTED_ON
+        sample = np.array(list(in_parallel(patches, pictures[::stride])))
+        pca = PCA.fit(sample.reshape(-1, VALUES), DIMENSIONS)
+        whiten = (pca.components.T / np.sqrt(pca.variances + NOISE * pca.total / VALUES)).astype(np.float32)
 
-    def compare(self, picture: np.ndarray, visible: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Each visible patch's best cosine with each picture `(patches, N)`, and how much of the patch is visible."""
-        values, shown = _describe(picture, visible)
-        share = _fixed(shown).mean(1)
-        used = np.flatnonzero(share > min(0.45, 0.9 * share.max()))
-        grid = np.pad(_unit((values - self._mean * shown) @ self._whiten), [(REACH, REACH)] * 2 + [(0, 0)])
-        rows, columns = _fixed(np.indices(shown.shape[:2]).transpose(1, 2, 0)).T
-        shifts = np.indices((2 * REACH + 1,) * 2).reshape(2, -1)
-        cost = SHIFT_COST * np.square(shifts / REACH - 1).sum(0, np.float32)[:, None]
-        best = [(grid[rows[i] + shifts[0], columns[i] + shifts[1]] @ self._gallery[i] - cost).max(0) for i in used]
-        return np.reshape(best, (len(used), self._gallery.shape[2])), share[used]
+        def code(row: int) -> np.ndarray:
+            values = patches(pictures[row]) if row % stride else sample[row // stride]
+            return np.rint(LEVELS * _unit((values - pca.mean) @ whiten)).astype(np.int8)
+
+        return cls(pca.mean, whiten, np.array(list(in_parallel(code, range(len(pictures))))))
+
+
+class Comparison:
+    """A gallery's `patches` against any picture seen through one `window`.
+
+    `shares` and `rough_shares` say how much is visible of each patch that `cosines` and `rough_cosines` use.
+    """
+
+    def __init__(self, patches: Patches, window: Window) -> None:
+        self.patches, self.window = patches, window
+        shown = np.repeat(window.shown[window.box], CHANNELS, 2)
+        self._counts, self._offsets = shown.sum(2), ((1 + patches.mean) * shown) @ patches.whiten
+        shares = window.shown[FIXED].mean(2)
+        used = shares > min(LEAST_SHOWN, 0.9 * shares.max())
+        self.shares, self._used = shares[used], np.argwhere(used).T
+        few = np.linspace(0, len(self.shares) - 1, min(ROUGH_PATCHES, len(self.shares))).astype(int)
+        self.rough_shares, self._roughly_used = self.shares[few], self._used[:, few]
+
+    def probe(self, cells: np.ndarray) -> np.ndarray:
+        """What `Window.cells` gave, as unit vectors at every node, with a margin of `REACH` nodes all round."""
+        values = cells[self.window.box].reshape(-1, VALUES)
+        codes = values @ self.patches.whiten
+        codes /= strengths(values, self._counts.ravel())
+        codes -= self._offsets.reshape(codes.shape)
+        grid = np.zeros((cells.shape[0] + 2 * REACH, cells.shape[1] + 2 * REACH, codes.shape[1]), np.float32)
+        grid[REACH:-REACH, REACH:-REACH][self.window.box] = _unit(codes).reshape(self._offsets.shape)
+        return grid
+
+    def cosines(self, probe: np.ndarray, pictures: np.ndarray) -> np.ndarray:
+        """Each visible patch's best cosine `(patches, pictures)` with the gallery's pictures of these numbers."""
+        reachable = np.moveaxis(sliding_window_view(probe, (SIDE, SIDE), (0, 1))[FIXED], 2, -1)
+        best = []
+        for block in _blocks(len(self.shares), SIDE * SIDE * (len(pictures) + probe.shape[2])):
+            rows, columns = self._used[:, block]
+            shifted = reachable[rows, columns].reshape(len(rows), SIDE * SIDE, -1)
+            cosines = _products(shifted, self._vectors(pictures, rows, columns))
+            cosines -= COSTS[:, None, None]
+            best.append(cosines.max(0))
+        return np.concatenate(best)
+
+    def rough_cosines(self, probe: np.ndarray) -> np.ndarray:
+        """Nearly what `cosines` gives for all the pictures, from fewer patches and shifts."""
+        gallery, rows, columns = self._rough
+        blocks = _blocks(len(rows), rows.shape[1] * gallery.shape[2])
+        return np.concatenate([_products(probe[rows[at], columns[at]], gallery[at]).max(0) for at in blocks])
+
+    @cached_property
+    def _rough(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The gallery's patches for the rough comparison, and the rows and columns of a probe that each meets."""
+        nodes = self._roughly_used * SPACING + SPACING // 2 + REACH
+        rows, columns = nodes[:, :, None] + ROUGH_SHIFTS[:, None]
+        everyone = np.arange(len(self.patches.codes))
+        return np.ascontiguousarray(self._vectors(everyone, *self._roughly_used)), rows, columns
+
+    def _vectors(self, pictures: np.ndarray, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+        """The gallery's patches at these places, as unit vectors `(places, dimensions, pictures)`."""
+        codes = self.patches.codes[pictures, rows[:, None], columns[:, None]]
+        return (codes * np.float32(1 / LEVELS)).transpose(0, 2, 1)
+
+
+def _blocks(patches: int, values_each: int) -> Iterator[slice]:
+    step = max(1, BLOCK // values_each)
+    return (slice(start, start + step) for start in range(0, patches, step))
+
+
+def _products(shifted: np.ndarray, gallery: np.ndarray) -> np.ndarray:
+    """`(patches, shifts, D) @ (patches, D, N)` as `(shifts, patches, N)`: a maximum is quickest over the first axis."""
+    products = np.empty((shifted.shape[1], len(shifted), gallery.shape[2]), np.float32)
+    np.matmul(shifted, gallery, out=products.transpose(1, 0, 2))
+    return products

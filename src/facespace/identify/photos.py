@@ -1,32 +1,49 @@
 """Identifying a face from part of a photo, in a small gallery of people who agreed to it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
+from threading import Lock
+from typing import Any
 
 import cv2
 import numpy as np
-from scipy.special import stdtrit
+from threadpoolctl import threadpool_limits
 
 from facespace.eigenfaces.framing import Framing
-from facespace.errors import InputError
+from facespace.errors import InputError, blame
 from facespace.formats import saved
-from facespace.formats.images import Photo, as_image, image_size, loaded, to_uint8
+from facespace.formats.images import Photo, as_image, image_size, loaded, photos_in, read_image, to_uint8
 from facespace.geometry.align import as_points
 from facespace.geometry.pca import PCA
 from facespace.geometry.resample import resample, size_of
 from facespace.identify import PHOTO_KIND
+from facespace.identify.duplicates import identities
+from facespace.identify.gradients import Window
 from facespace.identify.locating import likely_views
 from facespace.identify.parts import feature_types, measure, part_mask
 from facespace.identify.patches import Patches
+from facespace.identify.scoring import Scorer
+from facespace.identify.threshold import measure_threshold
+from facespace.landmarks.portraits import PointSource, Runner, run_all
 from facespace.parallel import in_parallel
 
 SIZE, MARGIN = (92, 112), 1.15
 MAX_PHOTOS = 10_000
-SHARPNESS = 6.0  # a few patches that match very well count for more than many that match a little
-STRANGERS = 0.02  # the share of strangers that the threshold is set to accept
-FEW_PEOPLE, FEW_PEOPLE_THRESHOLD = 5, 0.7  # too few to measure a threshold on
+LEAST_VISIBLE = 0.03  # of the frame
+NEARLY_ALL = 0.9  # of a part: with so much in the photo, the part's own threshold serves
+MEAN_OF = 200  # pictures, from which the mean face is taken
+METHOD = 1  # raise it when patches or thresholds change: those in older files are then computed anew
+_BUSY = Lock()
+
+
+@contextmanager
+def _on_every_core() -> Iterator[None]:
+    """For work that spreads over the cores itself: other matches wait for its result, and BLAS adds no threads."""
+    with _BUSY, threadpool_limits(1):
+        yield
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,15 +71,18 @@ class PhotoGallery:
             raise InputError(f"a gallery needs from 1 to {MAX_PHOTOS:,} photos, each with a name")
         self.pictures, self.names, self.framing, self.measures = pictures, list(names), framing, measures
         self.people = list(dict.fromkeys(self.names))
-        self._owners = np.array([self.people.index(name) for name in self.names])
+        numbers = {name: number for number, name in enumerate(self.people)}
+        self._owners = np.array([numbers[name] for name in self.names])
+        self._whole = np.ones(pictures.shape[1:3], bool)
         self._thresholds: dict[bytes, float] = {}
-        self.notes: list[str] = []
 
     @classmethod
     def enrol(
         cls, images: Sequence[Photo] | np.ndarray, names: Sequence[str], points: np.ndarray | None = None
     ) -> "PhotoGallery":
         """Align photos by their `points` `(photos, N, 2)`. Without points, they are taken as framed alike already."""
+        if not len(images):
+            raise InputError("there are no photos to enrol")
         if points is None:
             width, height = image_size(images[0])
             framing = Framing("none", (SIZE[0], round(SIZE[0] * height / width)), grey=False)
@@ -79,32 +99,68 @@ class PhotoGallery:
             )
         return gallery
 
+    @classmethod
+    def from_folder(
+        cls, folder: str | Path, as_is: bool = False, *, source: PointSource | None = None, run: Runner = run_all
+    ) -> "PhotoGallery":
+        """Enrol a folder in which a subfolder's name, or a loose photo's, is the person's.
+
+        Points come from `source`: by default, from a file beside a photo, or else by detection. `as_is` uses none.
+        """
+        photos, points = photos_in(folder), None
+        if len(photos) > MAX_PHOTOS:
+            raise InputError(f"{folder}: {len(photos):,} photos are over a gallery's limit of {MAX_PHOTOS:,}")
+        with blame(folder):
+            if as_is:
+                photos = [photo for photo, _ in run(read_image, photos, "Reading")]
+            else:
+                faces = (source or PointSource(threads=1)).chosen(photos, run)
+                photos, points = list(faces), np.array([face.points for face in faces.values()])
+            return cls.enrol(photos, [photo.relative_to(folder).with_suffix("").parts[0] for photo in photos], points)
+
     @cached_property
     def _patches(self) -> Patches:
-        return Patches(self.pictures)
+        with _on_every_core():
+            return Patches.fit(self.pictures)
+
+    @cached_property
+    def _identities(self) -> np.ndarray:
+        patches = self._patches
+        with _on_every_core():
+            return identities(self.pictures, patches, self._owners)
+
+    @property
+    def duplicates(self) -> list[list[str]]:
+        """The groups of names whose photos look like one person's."""
+        shared = np.flatnonzero(np.bincount(self._identities) > 1)
+        return [[self.people[person] for person in np.flatnonzero(self._identities == each)] for each in shared]
+
+    @property
+    def notes(self) -> list[str]:
+        """What whoever enrols should know."""
+        return [f"These look like one person under several names: {', '.join(names)}." for names in self.duplicates]
+
+    def scorer(self, visible: np.ndarray) -> Scorer:
+        """What scores any aligned picture on these pixels."""
+        return Scorer(self._patches, self._owners, Window(visible))
 
     def scores(self, picture: np.ndarray, visible: np.ndarray) -> np.ndarray:
         """Each person's similarity, up to 1, to the visible pixels of an aligned picture."""
-        cosines, shares = self._patches.compare(picture, visible)
-        if not len(shares):
-            raise InputError("too little of the face is visible")
-        best = np.full((len(self.people), len(shares)), -1.0)
-        np.maximum.at(best, self._owners, cosines.T)  # each patch may come from another of the person's photos
-        return np.log(np.exp(SHARPNESS * best) @ shares / shares.sum()) / SHARPNESS
+        scorer = self.scorer(visible)
+        return scorer.scores(scorer.probe(picture))
 
     def threshold(self, visible: np.ndarray) -> float:
         """The score that few strangers reach on this part, measured by matching people against everyone else."""
-        if len(self.people) < FEW_PEOPLE:
-            return FEW_PEOPLE_THRESHOLD
         if (key := visible.tobytes()) not in self._thresholds:
-            rows = np.unique(np.linspace(0, len(self.names) - 1, 48).astype(int))
-            scores = in_parallel(
-                lambda row: np.delete(self.scores(self.pictures[row], visible), self._owners[row]).max(), rows
-            )
-            best, count = np.fromiter(scores, float), len(set(self._owners[rows]))
-            reach = stdtrit(count - 1, 1 - STRANGERS) * np.sqrt(1 + 1 / count)  # a one-sided prediction interval
-            self._thresholds[key] = float(best.mean() + max(reach * best.std(ddof=1), 0.02))
+            scorer, same = self.scorer(visible), self._identities
+            with _on_every_core():
+                if key not in self._thresholds:
+                    self._thresholds[key] = measure_threshold(scorer, self.pictures, self._owners, same)
         return self._thresholds[key]
+
+    @cached_property
+    def _mean(self) -> np.ndarray:
+        return to_uint8(self.pictures[:: 1 + len(self.pictures) // MEAN_OF].mean(0))
 
     def match(
         self,
@@ -126,26 +182,31 @@ class PhotoGallery:
         if self.framing.shape is None or points is not None:
             views = [self.framing.view(size_of(image), points)]
         else:
-            views = likely_views(image, to_uint8(self.pictures.mean(0)), self.framing.shape, part, mask is not None)
-        tries = []
+            views = likely_views(image, self._mean, self.framing.shape, part, mask is not None)
+        picture, visible = self._best_view(image, shown, part, views)
+        scores = self.scores(picture, visible)
+        ranking = [(self.people[person], float(scores[person])) for person in np.argsort(-scores, kind="stable")]
+        if threshold is None:
+            threshold = self.threshold(part if visible.sum() > NEARLY_ALL * part.sum() else visible)
+        return Match(ranking, picture, visible, threshold)
+
+    def _best_view(
+        self, image: np.ndarray, shown: np.ndarray, part: np.ndarray, views: Sequence[np.ndarray]
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The aligned picture and its visible pixels, under that of `views` in which someone scores best."""
+        size, tries = self.framing.size, []
         for view in views:
-            picture, visible = (
-                resample(image, view, size),
-                part & (resample(shown * np.uint8(255), view, size, (0, 0, 0)) > 250),
-            )
-            if visible.sum() >= 0.03 * visible.size:
-                tries.append((self.scores(picture, visible), picture, visible))
+            visible = part & (resample(shown * np.uint8(255), view, size, (0, 0, 0)) > 250)
+            if visible.mean() >= LEAST_VISIBLE:
+                tries.append((resample(image, view, size), visible))
         if not tries:
             raise InputError("too little of the face is visible")
-        scores, picture, visible = max(tries, key=lambda attempt: attempt[0].max())
-        ranking = [(self.people[person], float(scores[person])) for person in np.argsort(-scores, kind="stable")]
-        nearly_all = visible.sum() > 0.9 * part.sum()
-        return Match(
-            ranking,
-            picture,
-            visible,
-            self.threshold(part if nearly_all else visible) if threshold is None else threshold,
-        )
+
+        def best_score(attempt: tuple[np.ndarray, np.ndarray]) -> float:
+            scorer = self.scorer(attempt[1])
+            return scorer.best(scorer.probe(attempt[0]))[1]
+
+        return tries[0] if len(tries) == 1 else max(tries, key=best_score)
 
     @cached_property
     def _pca(self) -> PCA:
@@ -181,11 +242,25 @@ class PhotoGallery:
 
     def save(self, path: str | Path) -> None:
         """Write an `.npz`. It holds a small picture of each enrolled face."""
-        arrays = {"pictures": self.pictures} | ({} if self.measures is None else {"measures": self.measures})
-        saved.save(path, PHOTO_KIND, {"names": self.names, "framing": self.framing.to_dict()}, **arrays)
+        arrays = {"pictures": self.pictures, "identities": self._identities}
+        arrays |= {f"patches_{name}": array for name, array in vars(self._patches).items()}
+        if self.measures is not None:
+            arrays["measures"] = self.measures
+        header: dict[str, Any] = {"names": self.names, "framing": self.framing.to_dict(), "method": METHOD}
+        header["threshold"] = self.threshold(self._whole)
+        saved.save(path, PHOTO_KIND, header, **arrays)
+
+    @classmethod
+    def from_arrays(cls, header: dict[str, Any], arrays: dict[str, np.ndarray]) -> "PhotoGallery":
+        """A gallery from what `saved.load` gives. Patches that the file lacks are computed when they are needed."""
+        gallery = cls(arrays["pictures"], header["names"], Framing.from_dict(header["framing"]), arrays.get("measures"))
+        if header.get("method") == METHOD:
+            gallery._patches = Patches(*(arrays[f"patches_{field.name}"] for field in fields(Patches)))
+            gallery._identities = arrays["identities"]
+            gallery._thresholds[gallery._whole.tobytes()] = header["threshold"]
+        return gallery
 
     @classmethod
     def load(cls, path: str | Path) -> "PhotoGallery":
         """Read what `save` wrote."""
-        header, arrays = saved.load(path, PHOTO_KIND)
-        return cls(arrays["pictures"], header["names"], Framing.from_dict(header["framing"]), arrays.get("measures"))
+        return cls.from_arrays(*saved.load(path, PHOTO_KIND))

@@ -9,7 +9,7 @@ from facespace.errors import InputError
 from facespace.formats.identifiers import INDEX, NAME_HEADINGS, identifiers, left_out_notes, name_column
 from facespace.formats.numbers import is_missing, is_number, numbers_in, plain_numbers
 from facespace.formats.tables import as_table, find_column
-from facespace.identify.categories import Index, key_of
+from facespace.identify.categories import DASHES, Index, key_of
 
 WEIGHT_ENDINGS = (" weight", "_weight")
 
@@ -93,4 +93,4 @@ def _unknown(cells: pd.Series) -> np.ndarray:
     keys = cells.map(key_of).astype("str")
     missing = is_missing(cells) & (keys != "none").to_numpy()
     dashes_are_signs = missing.all() or keys.str.fullmatch(r"\++").any()
-    return missing & ~(keys.isin(["-", "--"]).to_numpy() & dashes_are_signs)
+    return missing & ~(keys.isin([*DASHES, "--"]).to_numpy() & dashes_are_signs)

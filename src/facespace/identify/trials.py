@@ -1,9 +1,14 @@
 """Measuring identification on sets where everyone is known. Pictures are `(people, photos, H, W, 3)`."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from facespace.eigenfaces.model import Eigenfaces
 from facespace.identify.photos import PhotoGallery
+from facespace.identify.scoring import Scorer
 from facespace.parallel import in_parallel
 
 
@@ -14,16 +19,23 @@ def enrolled(pictures: np.ndarray) -> PhotoGallery:
     )
 
 
-def _scores(gallery: PhotoGallery, probes: np.ndarray, visible: np.ndarray) -> np.ndarray:
-    blanked = probes * visible[..., None]  # before anything reads them
-    return np.reshape(
-        list(in_parallel(lambda p: gallery.scores(p, visible), np.concatenate(blanked))), (*probes.shape[:2], -1)
-    )
+def _for_each(job: Callable[[Scorer, np.ndarray], Any], scorer: Scorer, probes: np.ndarray) -> np.ndarray:
+    """`job`'s results `(people, photos, ...)`. Hidden pixels are blanked before anything reads them."""
+    shown = np.repeat(scorer.window.visible[..., None], 3, 2)
+    with threadpool_limits(1):  # each core takes its own probes; BLAS threads on top of that only wait
+        results = in_parallel(lambda own: [job(scorer, scorer.probe(picture * shown)) for picture in own], probes)
+        return np.array(list(results))
+
+
+def _winner(scorer: Scorer, probe: np.ndarray) -> int:
+    people = scorer.finalists(probe)
+    return people[0] if len(people) == 1 else people[scorer.scores(probe, people).argmax()]
 
 
 def rank_one(gallery: PhotoGallery, probes: np.ndarray, visible: np.ndarray) -> float:
     """The percentage of probes whose own person comes first."""
-    return 100 * float((np.arange(len(probes)) == _scores(gallery, probes, visible).argmax(2).T).mean())
+    winners = _for_each(_winner, gallery.scorer(visible), probes)
+    return 100 * float((winners == np.arange(len(probes))[:, None]).mean())
 
 
 def eigenface_rank_one(known: np.ndarray, probes: np.ndarray, visible: np.ndarray) -> float:
@@ -36,8 +48,9 @@ def eigenface_rank_one(known: np.ndarray, probes: np.ndarray, visible: np.ndarra
 
 def open_set(gallery: PhotoGallery, probes: np.ndarray, visible: np.ndarray) -> dict[str, float]:
     """At the default threshold: the enrolled people, who are the first of `probes`, and the strangers who follow."""
-    scores, members = _scores(gallery, probes, visible), len(gallery.people)
-    accepted, right = scores.max(2) >= gallery.threshold(visible), (np.arange(len(probes)) == scores.argmax(2).T).T
+    results, members = _for_each(Scorer.best, gallery.scorer(visible), probes), len(gallery.people)
+    right = results[..., 0] == np.arange(len(probes))[:, None]
+    accepted = results[..., 1] >= gallery.threshold(visible)
     return {
         "members_named_percent": 100 * float((accepted & right)[:members].mean()),
         "strangers_accepted_percent": 100 * float(accepted[members:].mean()),
