@@ -24,7 +24,8 @@ class Template(Scheme):
     def over(cls, scheme: Scheme, lines: list[list[int]], listing: str) -> "Template":
         """`scheme`, with a file's lines in place of its own."""
         known: dict[str, Any] = {field.name: getattr(scheme, field.name) for field in fields(Scheme)}
-        return cls(**(known | {"lines": lines}), listing=listing)
+        known.update(lines=lines, listing=listing)
+        return cls(**known)
 
 
 def rows_of(text: str) -> Rows:
