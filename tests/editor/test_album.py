@@ -172,3 +172,11 @@ def test_a_checked_correction_teaches_the_carrying(start, ask, photo):
     changes = {"points": corrected.tolist(), "start": face["points"], "pinned": [19, 57], "checked": True}
     ask(editor, FIRST, "PUT", opened | {"faces": [face | changes]})
     assert ask(editor, f"{FIRST}/carry", "POST", face | {"point": 19})["gains"][57][1][1] > before + 0.1
+
+
+def test_a_named_model_looks_again_at_a_models_points_but_not_at_a_persons(start, ask, photo, portraits):
+    save_faces(photo, [fs.Face(wrong := portraits[0][1] + 5)])
+    assert np.allclose(ask(start(photo), FIRST)["faces"][0]["points"], wrong, atol=1e-3)
+    assert np.abs(ask(start(photo, model="fast"), FIRST)["faces"][0]["points"] - portraits[0][1]).mean() < 1
+    fs.write_points(photo.with_suffix(".pts"), wrong + 1)
+    assert np.allclose(ask(start(photo, model="fast"), FIRST)["faces"][0]["points"], wrong + 1, atol=1e-3)

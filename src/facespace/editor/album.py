@@ -17,6 +17,7 @@ from facespace.geometry.schemes import Scheme
 from facespace.parallel import WORKERS
 
 LOOKERS = max(1, WORKERS - 1)  # one core is left for the page
+FIRST_PAGE = 24  # but not until about a page of photos is ready
 
 
 class Album:
@@ -38,11 +39,14 @@ class Album:
         """Begin to look at every photo."""
         numbers = iter(range(len(self.photos)))
 
-        def look() -> None:
-            while not self._closing.is_set() and (number := next(numbers, None)) is not None:
+        def look(until: int) -> None:
+            for number in numbers:
                 self.state(number)
+                if number >= until or self._closing.is_set():
+                    break
 
-        self._lookers = [threading.Thread(target=look, daemon=True) for _ in range(LOOKERS)]
+        limits = [len(self.photos)] * LOOKERS + [FIRST_PAGE]
+        self._lookers = [threading.Thread(target=look, args=[until], daemon=True) for until in limits]
         for looker in self._lookers:
             looker.start()
 

@@ -4,11 +4,10 @@ from collections.abc import Hashable
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from facespace.editor.drafts import Draft
 from facespace.editor.experience import Experience
-from facespace.editor.shape_model import radius
+from facespace.editor.shape_model import distances, radius
 from facespace.editor.templates import Template
 from facespace.formats.face import Face
 from facespace.geometry.correspondence import corresponding
@@ -90,7 +89,7 @@ class Proposals:
 
     def _draft(self, found: Face, scheme: Scheme) -> Draft:
         points = self.template(scheme).from_scheme(found.points, self.scheme)
-        doubts = self._doubts_of(found)[cdist(points, found.points).argmin(1)]  # that of the nearest point found
+        doubts = self._doubts_of(found)[distances(points, found.points).argmin(1)]  # that of the nearest point found
         return Draft(points, doubts=_percent(doubts, points, scheme), confidence=float(found.confidence))
 
     def _doubts_of(self, found: Face) -> np.ndarray:

@@ -53,11 +53,15 @@ class State:
 
 @dataclass(frozen=True)
 class Reader:
-    """New faces get `scheme`. With `insist`, so do files with as many points, and those that only a model wrote."""
+    """New faces get `scheme`, and with `insist` so do files with as many points.
+
+    A file that holds only a model's result is passed over with `afresh`, or if it cannot have the scheme insisted on.
+    """
 
     proposals: Proposals
     scheme: Scheme
     insist: bool
+    afresh: bool
     pictures: Pictures = field(default_factory=Pictures)
     checks: Checks = field(default_factory=Checks)
 
@@ -67,7 +71,8 @@ class Reader:
         counts = {len(face.points) for face in marks.faces}
         if len(counts) > 1:
             raise InputError(f"{photo}: its faces have different numbers of points: {sorted(counts)}")
-        if marks.origin == "none" or (self.insist and marks.replaceable and counts != {scheme.count}):
+        is_unwanted = self.afresh or (self.insist and counts != {scheme.count})
+        if marks.origin == "none" or (marks.replaceable and is_unwanted):
             image, drafts = self._detect(photo, size)
         else:
             if marks.faces and not (self.insist and counts == {scheme.count}):

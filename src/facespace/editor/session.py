@@ -50,7 +50,8 @@ class Editor:
         if labelled and len(labelled.faces[0].points) == usual.count:
             proposals.learn(Face(labelled.faces[0].points, scheme=usual))
 
-        self._album = Album(paths, Reader(proposals, usual, insist=chosen is not None), _suffix(format, labelled))
+        reader = Reader(proposals, usual, insist=chosen is not None, afresh=model is not None)
+        self._album = Album(paths, reader, _suffix(format, labelled))
         self._server = Server(self._album, port)
         self.address, self.photos = self._server.address, paths
         threading.Thread(target=self._server.http.serve_forever, args=[POLL_SECONDS], daemon=True).start()

@@ -8,10 +8,9 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from facespace.formats import saved
-from facespace.geometry.align import invert, mean_shape, move, similarity
+from facespace.geometry.align import as_complex, invert, mean_shape, move, similarity
 from facespace.geometry.schemes import Scheme, load_scheme
 
 FOLDER = Path(__file__).with_name("shape_models")
@@ -27,9 +26,14 @@ def radius(points: np.ndarray) -> float:
     return max(float(np.sqrt(points.var(0).sum())), 1e-6)
 
 
+def distances(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    """From each of the points `a` to each of `b`. Importing SciPy's would delay the first page."""
+    return np.abs(as_complex(a)[:, None] - as_complex(b))
+
+
 def nearness(a: np.ndarray, b: np.ndarray, length: float) -> np.ndarray:
     """The Matérn 3/2 kernel `(A, B)` between points: 1 in one place, and about a half at `length`."""
-    scaled = np.sqrt(3) * cdist(a, b) / length
+    scaled = np.sqrt(3) * distances(a, b) / length
     return (1 + scaled) * np.exp(-scaled)
 
 

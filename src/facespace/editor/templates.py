@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from itertools import combinations
 
+import cv2
 import numpy as np
-from scipy.spatial import ConvexHull
 
 from facespace.editor.shape_model import detected_model, nearness, radius, shipped_model
 from facespace.errors import InputError
@@ -85,9 +85,9 @@ class Template:
         if _is_face(self.scheme):
             names = ("the eye on the left of an upright face", "the other eye", "the middle of the mouth")
             return dict(zip(names, _eyes_and_mouth(points, self.scheme), strict=True))
-        if len(points) < 3:
+        corners = np.sort(cv2.convexHull(points.astype(np.float32), returnPoints=False).ravel())
+        if len(corners) < 3:
             return {}
-        corners = np.sort(ConvexHull(points, qhull_options="QJ").vertices) if len(points) > 3 else np.arange(3)
         corners = corners[:: 1 + len(corners) // 30]  # keeps the number of triangles in the thousands
         widest = max(combinations(corners.tolist(), 3), key=lambda triple: abs(_area(points[list(triple)])))
         return {f"point {index}": points[index] for index in widest}
@@ -96,7 +96,7 @@ class Template:
         """The shape, mapped so that its three anchors fall on `clicks` `(3, 2)`."""
         anchors = np.array(list(self.anchors().values()))
         if not len(anchors):
-            raise InputError("three clicks need a scheme of three points or more; use a box")
+            raise InputError("three clicks need a template with three points that are not on one line; use a box")
         if abs(_area(clicks)) < LEAST_AREA:
             raise InputError("the three clicks lie on one line")
         if _is_face(self.scheme) and _area(clicks) * _area(anchors) < 0:

@@ -11,7 +11,7 @@ import { showProblems } from "./problems.js";
 import { Sheet } from "./sheet.js";
 
 const AHEAD = 3; // faces that are fetched before they are asked for
-const POLL_MS = 400;
+const POLL_MS = { finding: 150, idle: 1000 };
 
 let queue = Promise.resolve();
 let opening = false;
@@ -23,7 +23,10 @@ export function inTurn(job) {
 }
 
 export const editor = new Editor();
-const sheet = new Sheet((place) => inTurn(() => open(place)));
+const sheet = new Sheet({
+  open: (place) => inTurn(() => open(place)),
+  expect: (entry) => editor.prepare(entry).catch(() => {}), // a failure is shown if that face is opened
+});
 // A key that is pressed while a face is still on its way was not meant for that face.
 const controls = new Controls((job) => opening || inTurn(job));
 const app = { editor, sheet, open, close, advance, checkAndAdvance };
@@ -116,7 +119,7 @@ async function poll() {
   } catch (error) {
     say(error.message);
   }
-  setTimeout(poll, POLL_MS);
+  setTimeout(poll, catalogue.waiting ? POLL_MS.finding : POLL_MS.idle);
 }
 
 for (const type of ["keydown", "pointerdown"]) addEventListener(type, () => isEditing() || sheet.settle(), true);

@@ -9,6 +9,7 @@ import { known, load } from "./photos.js";
 const TILE = [210, 225]; // the least width and height of a tile, at which a stray point still shows
 const THUMBNAIL = 320; // pixels; the size that the server has ready
 const GLANCE_MS = 400; // a face that has shown for less cannot have been looked at
+const DWELL_MS = 150; // a tile that is pointed at for this long may be opened next
 
 const grid = byId("sheet");
 
@@ -19,9 +20,9 @@ class Tile {
   #badge = element("span");
   #name = element("span", { className: "name" });
 
-  constructor(entry, onclick, onfocus) {
+  constructor(entry, listeners) {
     this.entry = entry;
-    this.node = element("button", { onclick, onfocus }, this.#canvas, this.#badge, this.#name);
+    this.node = element("button", listeners, this.#canvas, this.#badge, this.#name);
   }
 
   refresh() {
@@ -60,9 +61,11 @@ export class Sheet {
   columns = 1;
   length = 1; // of a page
   #tiles = new Map();
+  #dwell = null;
 
-  constructor(open) {
-    this.open = open;
+  // `open` is given an entry's place, and `expect` an entry that may be opened next.
+  constructor({ open, expect }) {
+    Object.assign(this, { open, expect });
   }
 
   get start() {
@@ -112,7 +115,15 @@ export class Sheet {
 
   #tile(entry) {
     const take = () => (this.cursor = catalogue.entries.findIndex((other) => keyOf(other) === keyOf(entry)));
-    return new Tile(entry, () => this.open(take()), take);
+    const expect = () => {
+      clearTimeout(this.#dwell);
+      this.#dwell = setTimeout(() => this.expect(entry), DWELL_MS);
+    };
+    const onfocus = () => {
+      take();
+      expect();
+    };
+    return new Tile(entry, { onclick: () => this.open(take()), onfocus, onpointerenter: expect });
   }
 
   get caption() {
