@@ -148,10 +148,3 @@ def format_faces(
     if suffix in ONE_FACE:
         return point_lists.format_pts(faces[0]) if suffix == ".pts" else point_lists.format_tem(faces[0])
     return point_json.format_json(faces) if suffix == ".json" else format_csv(faces)
-
-
-def sidecar(photo: Path) -> Path | None:
-    """The file that a photo's points come from."""
-    from facespace.formats.beside import read_beside
-
-    return next(iter(read_beside(photo).files), None)
