@@ -41,7 +41,7 @@ def test_a_term_is_explained_once_where_it_first_appears(page):
 
 def test_a_missing_set_is_named_and_text_stays_text(page):
     text = page.inner_text("section")
-    assert "CelebA is not in this run" in text and "No quota." in text and HOSTILE in text and "nan" not in text
+    assert "CelebA is missing" in text and "No quota." in text and HOSTILE in text and "nan" not in text
 
 
 def test_on_a_phone_only_wide_things_scroll_and_they_say_so(page):

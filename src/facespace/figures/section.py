@@ -96,7 +96,8 @@ class Section:
         """Add a table, which a program can find by its `name` in `section.json`."""
         self.tables[name] = rows
         plain = {key: {column: _plain(value) for column, value in row.items()} for key, row in rows.items()}
-        columns = list(dict.fromkeys(column for row in rows.values() for column in row))
+        fullest_first = sorted(rows.values(), key=len, reverse=True)
+        columns = list(dict.fromkeys(column for row in fullest_first for column in row))
         self.items.append({"kind": "table", "name": name, "columns": columns, "rows": plain, "caption": caption})
 
     def save(self, *metrics: Path) -> None:

@@ -96,5 +96,5 @@ def summarise(
         "pixels": float(_mean(unit * mean_distance(predicted, truth), found)),
         "mae_pixels": float(_mean(unit * coordinate_errors, found)),
         "nme": float(_mean(errors, found)),
-        "failure_percent": float(100 * _mean(failed(errors, FAILURE_NME), has_labels)),
+        "failure_percent": float(100 * _mean(failed(errors, FAILURE_NME), np.asarray(has_labels))),
     }

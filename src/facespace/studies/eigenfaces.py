@@ -121,7 +121,8 @@ def study(
     finder: FaceFinder, celeba: Path, fei: Path, detected: np.ndarray, out: Path, components: int, held_out: float
 ) -> Section:
     """Fit CelebA as it is, and FEI warped by its `detected` points to each expression's mean."""
-    section, rows = Section(out, "Eigenfaces", {"CelebA": provenance(celeba), "FEI": provenance(fei)}), {}
+    section = Section(out, "Eigenfaces", {"CelebA": provenance(celeba), "FEI": provenance(fei)})
+    rows: dict[str, dict[str, float]] = {}
     section.say("Eigenfaces are the components of face pictures. Only held-out faces are rebuilt and edited here.")
     if section.has("CelebA"):
         rows |= _add_celeba(section, celeba, components, held_out)

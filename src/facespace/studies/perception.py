@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -131,7 +132,7 @@ def _add_agreement(section: Section, finder: FaceFinder, canada: Path) -> Headli
         " “plain” counts every point, even where it slides along an outline."
     )
     section.table("agreement", rows, caption)
-    return replace(HEADLINE, score=np.mean(list(rows["default"].values())), baseline=0)
+    return replace(HEADLINE, score=fmean(rows["default"].values()), baseline=0)
 
 
 def study(finder: FaceFinder, london: Path, canada: Path, out: Path, seed: int, held_out: float) -> Section:

@@ -42,4 +42,5 @@ def spreads(faces: Sequence[Portrait], finish: Finish, scheme: Scheme) -> dict[s
 def continuum_figure(first: Portrait, second: Portrait, scheme: Scheme) -> Figure:
     """Controlled frames from one face to another, each under its sharpness."""
     frames = list(Continuum([first, second], steps(2, SHOWN), Look(), CONTROLLED, scheme))
-    return pictures([frame.image for frame in frames], [f"{frame.levels.sharpness:.1f}" for frame in frames])[0]
+    titles = [f"{CONTROLLED.measure(frame.image, frame.points, scheme).sharpness:.1f}" for frame in frames]
+    return pictures([frame.image for frame in frames], titles)[0]
