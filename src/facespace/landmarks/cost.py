@@ -1,4 +1,4 @@
-"""A network's size and work, counted from its ONNX file. ONNX Runtime's profile of one run gives each layer's shapes."""
+"""A network's size and work, counted from its ONNX file by way of ONNX Runtime's profile of one run."""
 
 import math
 import tempfile
