@@ -98,3 +98,12 @@ def test_sharpness_does_not_give_away_the_ends(portraits):
         return max(levels) / min(levels)
 
     assert spread(Look()) < 1.06 and spread(Look(match_sharpness=False)) > 1.25
+
+
+def test_the_fixed_oval_shows_no_background_around_a_narrow_jaw(drawn):
+    points = drawn(0, size=(320, 400), face=180)[1]
+    points[:17, 0] = 0.7 * points[:17, 0] + 0.3 * points[:17, 0].mean()
+    image = np.full((400, 320, 3), (0, 255, 0), np.uint8)
+    cv2.fillConvexPoly(image, np.rint(outline_of(points)).astype(np.int32), (200, 100, 100))
+    stimulus = Finish((200, 250), "standard", "oval", background=(200, 100, 100)).apply(image, points)
+    assert "skin colour is continued" in stimulus.missed and stimulus.image[122:, :, 1].max() < 110

@@ -16,7 +16,7 @@ from facespace.geometry.resample import GREY, size_of
 from facespace.geometry.schemes import Scheme
 from facespace.morphing.levelling import Levels, Targets, Zones, levelled, levels_of
 from facespace.morphing.luminance import luma
-from facespace.morphing.masks import FEATHER, MASKS, face_mask, lay_over, polygon_mask, skin_outline
+from facespace.morphing.masks import FEATHER, MASKS, face_mask, lay_over, polygon_mask, skin_continued, skin_outline
 from facespace.morphing.outline import Oval, oval_for_eyes, oval_within
 from facespace.morphing.placing import Portrait, Size, fitting, moved, standard_eyes
 
@@ -97,19 +97,21 @@ class Finish:
 
     def apply(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> Stimulus:
         """The finished picture of a face with these `points` `(N, 2)`."""
+        scheme = scheme or scheme_of(as_points(points))
         (image, points), mask, zones = self._prepared(image, points, scheme)
         image, levels = levelled(image, self._targets, zones)
-        if mask is not None and self.transparent:
+        background = GREY if self.background is None else self.background
+        if mask is not None and isinstance(background, str):
             image[mask == 0] = GREY  # what is hidden does not travel with the file
             image = np.dstack([image, to_uint8(255 * mask)])
         elif mask is not None:
-            image = lay_over(image, GREY if self.background is None else tuple(self.background), mask)
+            image = lay_over(image, tuple(map(float, background)), mask)
         missed = self._targets.missed(levels) + self._missed_oval(points, size_of(image), scheme)
         return Stimulus(image, points, levels, "; ".join(missed))
 
     def measure(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None = None) -> Levels:
         """A face's levels once it is framed and masked, before any is set."""
-        face, _, zones = self._prepared(image, points, scheme)
+        face, _, zones = self._prepared(image, points, scheme or scheme_of(as_points(points)))
         return levels_of(face.image, zones)
 
     def aligned(self, align: str | None) -> "Finish":
@@ -186,11 +188,13 @@ class Finish:
     def _targets(self) -> Targets:
         return Targets(self.luminance, self.contrast, self.sharpness, None if self.mask else self.outer_sharpness)
 
-    def _prepared(self, image: np.ndarray, points: np.ndarray, scheme: Scheme | None) -> _Prepared:
+    def _prepared(self, image: np.ndarray, points: np.ndarray, scheme: Scheme) -> _Prepared:
         image, points = self.frame(image, points, scheme)
         if self.grey:
             image = cv2.cvtColor(to_uint8(luma(image)), cv2.COLOR_GRAY2RGB)
         size = size_of(image)
+        if self.oval is None and self._oval_passes_jaw(points, size, scheme):
+            image = skin_continued(image, points, scheme)
         if oval := self._fixed_oval(size):
             mask = polygon_mask(oval.curve(), size, FEATHER * oval.width)
         else:
@@ -203,13 +207,16 @@ class Finish:
             raise InputError(f"the mask leaves nothing of the face on the canvas of {size[0]}x{size[1]} pixels")
         return _Prepared(Portrait(image, points), mask, Zones(face, face))
 
-    def _missed_oval(self, points: np.ndarray, size: Size, scheme: Scheme | None) -> list[str]:
+    def _oval_passes_jaw(self, points: np.ndarray, size: Size, scheme: Scheme) -> bool:
         """A fixed oval may be too large for a narrow or turned face."""
-        oval = self._fixed_oval(size)
-        jaw = (scheme or scheme_of(points)).parts.get("jaw") if oval else None
-        if oval is None or not jaw or oval.reach(points[jaw]).min() >= 1:
+        oval, jaw = self._fixed_oval(size), scheme.parts.get("jaw")
+        return bool(oval and jaw and oval.reach(points[jaw]).min() < 1)
+
+    def _missed_oval(self, points: np.ndarray, size: Size, scheme: Scheme) -> list[str]:
+        if not self._oval_passes_jaw(points, size, scheme):
             return []
-        return ["the oval reaches past the jaw, so background may show; give a smaller oval, or mask by the outline"]
+        outcome = "skin colour is continued there" if self.oval is None else "background may show"
+        return [f"the oval reaches past the jaw, so {outcome}; give a smaller oval, or mask by the outline"]
 
 
 def _listed(numbers: Iterable[float]) -> str:

@@ -66,7 +66,8 @@ def levels_of(image: np.ndarray, zones: Zones) -> Levels:
     grey = luma(image)
     detail = laplacian(grey)
     inner, outer = (float(mean_and_spread(detail, zone)[1]) for zone in (zones.face, zones.outer))
-    return Levels(*mean_and_spread(grey, zones.shown).tolist(), inner, outer)
+    mean, spread = mean_and_spread(grey, zones.shown).tolist()
+    return Levels(mean, spread, inner, outer)
 
 
 def levelled(image: np.ndarray, targets: Targets, zones: Zones) -> tuple[np.ndarray, Levels]:

@@ -13,6 +13,7 @@ from facespace.morphing.outline import inset, outline_of, oval_within, width_of
 MASKS = ("oval", "outline")
 FEATHER = 0.006  # of the face's width: too little to change a measurement
 SUPERSAMPLING = 4  # of an edge that is too sharp to hide the pixels' steps
+FAR_WEIGHT = 1e-4  # where no skin is near, the whole face's mean colour takes over
 MARGIN = 0.025  # of the face's width: about how far detected points stray past the jaw
 
 
@@ -40,6 +41,17 @@ def skin_outline(points: np.ndarray, scheme: Scheme | None = None) -> np.ndarray
     """The face's outline, drawn in far enough that no background lies within it."""
     outline = outline_of(points, scheme)
     return inset(outline, MARGIN * width_of(outline))
+
+
+def skin_continued(image: np.ndarray, points: np.ndarray, scheme: Scheme) -> np.ndarray:
+    """The image with the colour of the nearest skin in place of all that lies outside the face, from the eyes down."""
+    outline = skin_outline(points, scheme)
+    skin = polygon_mask(outline, size_of(image), FEATHER * width_of(outline))
+    weighted = np.dstack([image * skin[..., None], skin])
+    near = cv2.GaussianBlur(weighted, (0, 0), MARGIN * width_of(outline))
+    near += FAR_WEIGHT * np.append(cv2.mean(image, (skin > 0.5).view(np.uint8))[:3], 1).astype(np.float32)
+    skin[: max(round(scheme.eyes(points)[:, 1].max()), 0)] = 1
+    return lay_over(image, to_uint8(near[..., :3] / near[..., 3:]), skin)
 
 
 def polygon_mask(corners: np.ndarray, size: tuple[int, int], feather: float) -> np.ndarray:

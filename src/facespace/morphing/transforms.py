@@ -18,8 +18,9 @@ from facespace.morphing.passage import Passage, check_amounts
 from facespace.morphing.placing import Portrait, place
 
 FADE = 0.07  # a change of colour fades out over this share of the face's width, each side of its outline
-EYE_WHITE = 95  # the percentile of an eye's levels that stands for its white
-DIMMEST = 0.6  # teeth are dimmed to suit a dark photo, down to this share
+WHITE, SKIN = 95, 75  # the percentiles of a part's levels that stand for its white, and for lit skin
+AVERAGING_DULLS = 1.3  # in one light, the whites of a face's eyes may be this much brighter than an average's
+LIGHT_RANGE = (0.6, 1.6)  # how far teeth are dimmed or brightened to suit a photo
 
 
 def reshape(
@@ -119,13 +120,17 @@ def _carried(image: np.ndarray, passage: Passage, amount: float) -> Portrait:
 
 
 def _light(face: np.ndarray, average: np.ndarray, points: np.ndarray, scheme: Scheme) -> float:
-    """How brightly `face` is lit, against `average` in the same shape. Skin would say how dark the person is."""
-    if not scheme.has_eyes:
-        return 1.0
-    eyes = np.zeros(face.shape[:2], np.uint8)
-    for part in ("left_eye", "right_eye"):
-        cv2.fillConvexPoly(eyes, cv2.convexHull(np.rint(points[scheme.parts[part]]).astype(np.int32)), 1)
-    if not eyes.any():
-        return 1.0
-    own, usual = (np.percentile(luma(image[eyes > 0][None]), EYE_WHITE) for image in (face, average))
-    return float(np.clip(own / max(usual, 1), DIMMEST, 1))
+    """The gain that puts the teeth of `average` in the light of `face`, which has the same shape.
+
+    Dark skin does not mean dim light, so the eyes are the guide. The teeth are never left darker than the skin.
+    """
+
+    def level(image: np.ndarray, part: str, percentile: float) -> float:
+        inside = np.zeros(image.shape[:2], np.uint8)
+        if part in scheme.parts:
+            cv2.fillConvexPoly(inside, cv2.convexHull(np.rint(points[scheme.parts[part]]).astype(np.int32)), 1)
+        return max(float(np.percentile(luma(image[inside > 0][None]), percentile)), 1) if inside.any() else 1
+
+    eyes = sum(level(face, eye, WHITE) / level(average, eye, WHITE) for eye in ("left_eye", "right_eye")) / 2
+    as_skin = level(face, "nose", SKIN) / level(average, "inner_lips", WHITE)
+    return float(np.clip(max(min(eyes, 1), eyes / AVERAGING_DULLS, as_skin), *LIGHT_RANGE))
