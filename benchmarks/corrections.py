@@ -9,9 +9,11 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+from scipy.stats import spearmanr
 
 from facespace.datasets.canada import read_canada
 from facespace.datasets.dataset import Sample
+from facespace.datasets.w300 import read_w300
 from facespace.datasets.wflw import read_wflw
 from facespace.editor.carrying import carry
 from facespace.editor.experience import Experience
@@ -23,6 +25,7 @@ from facespace.geometry.regions import region_of
 from facespace.geometry.schemes import Scheme
 from facespace.geometry.scores import face_scale
 from facespace.landmarks.find import face_finder, find_faces
+from tools.shape_models import VALIDATION
 
 TOLERANCE = 0.03
 Pair = tuple[np.ndarray, np.ndarray]  # a face's first placement, and its labels
@@ -64,8 +67,24 @@ def placed(found: Sequence[np.ndarray], samples: Sequence[Sample], scheme: Schem
     return list(zip(starts, (sample.points for sample in samples), strict=True))
 
 
+def report_doubts(folder: Path) -> None:
+    """How well the doubts follow the errors, on the faces of 300-W that the network was validated on."""
+    network, doubts, errors = face_finder("accurate").model, [], []
+    for sample in read_w300(folder, VALIDATION):
+        if sample.split == "val":
+            face = network.locate(read_image(sample.photo), region_of(sample.points))
+            unit = face_scale(sample.points, face.scheme) / 100
+            doubts += list(face.doubts / unit)
+            errors += list(np.linalg.norm(face.points - sample.points, axis=1) / unit)
+    fifths = np.array_split(np.argsort(doubts), 5)
+    for name, values in {"Doubt": doubts, "Error": errors}.items():
+        print(f"| {name} |", *(f"{np.take(values, fifth).mean():.1f} |" for fifth in fifths))
+    print(f"Rank correlation over {len(doubts):,} points: {spearmanr(doubts, errors).statistic:.2f}\n")
+
+
 def main(raw: Path) -> None:
-    """Print the table of docs/editor.md."""
+    """Print the tables of docs/editor.md."""
+    report_doubts(raw / "w300")
     ibug68, wflw98, frl189 = map(built_in, ("ibug68", "wflw98", "frl189"))
     print("| Faces | Drags alone | Carrying | Share | Without learning | Eye centres |\n|---|--:|--:|--:|--:|--:|")
     samples = read_canada(raw / "canada")

@@ -210,6 +210,7 @@ def test_a_conflict_and_a_lost_server_are_shown_and_lose_nothing(visit, photo, p
     user.click("Use the file's")
     expect(user.page.locator("#problems")).to_be_empty()
     assert np.allclose(user.saved(photo), before + 3, atol=1e-3)
+    assert not user.editor.unsaved and len(list(photo.parent.glob(".facespace-kept/*.mine.json"))) == 1
     user.press("Control+z")
     assert np.allclose(user.saved(photo)[0, :2], before[:2] + [(0, 2), (0, 0)], atol=1e-3)
 

@@ -44,6 +44,11 @@ def routes(album: Album) -> Blueprint:
         faceless, overwrite = bool(change.get("faceless")), bool(change.get("overwrite"))
         return _details(number, names[number], album.save(number, change["stamp"], drafts, faceless, overwrite))
 
+    @api.post("/<int:number>/revert")
+    def revert(number: int) -> Json:
+        album.unsaved.pop(number, None)  # the person has given the change up; its copy stays
+        return photo(number)
+
     @api.get("/<int:number>/picture")
     def picture(number: int) -> Response:
         box, side = tuple(map(int, request.args["box"].split(","))), int(request.args["side"])

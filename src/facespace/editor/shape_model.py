@@ -84,7 +84,7 @@ class ShapeModel:
 
     def save(self, path: Path, source: dict[str, str]) -> None:
         """Write the model, with its data's `source`."""
-        arrays = {"mean": self.mean.astype(np.float32), "errors": self.errors.astype(np.float16)}
+        arrays: dict[str, np.ndarray] = {"mean": self.mean.astype(np.float32), "errors": self.errors.astype(np.float16)}
         if self.regression is not None:
             arrays["regression"] = self.regression.astype(np.float16)
         saved.save(path, KIND, {"source": source}, **arrays)

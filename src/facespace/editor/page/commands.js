@@ -1,5 +1,5 @@
 // Every command, once: its keys, its button if it has a label, and its line of the help.
-// `when` says whether it can run now, `on` whether its button shows as pressed, and `repeats` whether a held key repeats.
+// `when` says whether it can run now, `on` whether its button shows as pressed, `repeats` whether a held key repeats.
 
 import { catalogue, isOutOfOrder } from "./catalogue.js";
 import { byId } from "./dom.js";
@@ -36,7 +36,8 @@ export function editorCommands({ editor, advance, checkAndAdvance, close }) {
   const isReadable = () => !editor.photo.error;
   const hasFace = () => editor.face !== undefined && !editor.placing;
   const hasSelection = () => editor.selection.length > 0;
-  const allOn = (list) => () => hasSelection() && editor.selection.every((point) => editor.face?.[list].includes(point));
+  const allOn = (list) => () =>
+    hasSelection() && editor.selection.every((point) => editor.face?.[list].includes(point));
 
   function arrow({ key, shiftKey, altKey }) {
     const [dx, dy] = ARROWS[key].map((sign) => sign * (shiftKey ? 10 : altKey ? 0.25 : 1));

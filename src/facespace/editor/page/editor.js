@@ -175,7 +175,7 @@ export class Editor {
 
   get #prompt() {
     if (this.placing || this.photo.error) return this.placing?.prompt ?? this.photo.error;
-    return this.face ? "" : "No points here. Place them by a box (B) or three clicks (T), or check it as having no face.";
+    return this.face ? "" : "No points here. Place them by a box (B) or three clicks (T), or check it as faceless.";
   }
 
   redraw() {

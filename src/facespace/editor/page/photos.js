@@ -87,7 +87,7 @@ class Photo {
 
   // Give up the unsaved changes for what is on disk.
   async revert() {
-    this.adopt(await ask(`photos/${this.id}`));
+    this.adopt(await ask(`photos/${this.id}/revert`, "POST"));
     Object.assign(this, { unsaved: false, problem: null });
     changed();
   }
