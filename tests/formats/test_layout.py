@@ -74,6 +74,12 @@ CASES = {
     "a total without a name": ("name,a,b\n" + ROWS + ",6,5\n", "name|a|b", "A|B|C", "summary"),
     "a subtotal": ("name,a,b\nZ,1,1\nSubtotal,1,1\n" + ROWS, "name|a|b", "Z|A|B|C", "Subtotal"),
     "Max is a person": ("name,a,b\n" + ROWS + "Max,3,2\nTotal,9,7\n", "name|a|b", "A|B|C|Max", "Total"),
+    "a total on top": ("name,a,b\nTotal,6,5\n" + ROWS, "name|a|b", "A|B|C", "Total"),
+    "a firm on top": ("name,a,b\nTotal,4,1\n" + ROWS, "name|a|b", "Total|A|B|C", None),
+    "names last": ("a,name\n1,A\n3,B\n4,Total\n", "a|name", "1|3", "Total"),
+    "a late category": ("a,mark\n1,Good\n3,Good\n2,Average\n", "a|mark", "1|3|2", None),
+    "no header, a class": ("1,2,person\n3,1,car\n", UNNAMED, "1|3", "Found no header"),
+    "pivot of steps": ("city,10,20,30\nA,4.5,1.1,7.2\n", "city|10|20|30", "A", "Took line 1"),
     "a film": ("name,a,b\n" + ROWS + "Total Recall,4,1\n", "name|a|b", "A|B|C|Total Recall", None),
     "a category": ("mark,a\nAverage,1\nGood,2\nAverage,3\n", "mark|a", "Average|Good|Average", None),
     "a last row of gaps": ("name,a,b\n" + ROWS + "D,,\n", "name|a|b", "A|B|C|D", None),
@@ -157,3 +163,12 @@ def test_names_follow_an_index(read):
     assert name_column(read('"","who","a"\n"1","A",4\n"2","B",2\n')) == "who"
     assert name_column(read('"","kind","a"\n"A","x",4\n"B","y",2\n')) == "column 1"
     assert name_column(read("a,kind\n4,x\n2,y\n")) is None
+
+
+def test_a_cover_sheet_is_passed_over(tmp_path):
+    with pd.ExcelWriter(tmp_path / "t.xlsx") as book:
+        pd.DataFrame({"About": ["See the next sheet."]}).to_excel(book, sheet_name="Read me", index=False)
+        pd.DataFrame({"name": ["Anna\xa0Berg"], "a": [1]}).to_excel(book, sheet_name="Data", index=False)
+    table = fs.read_table(tmp_path / "t.xlsx")
+    assert table.to_dict("list") == {"name": ["Anna Berg"], "a": [1]}
+    assert table.attrs["notes"] == ["Read the sheet 'Data', not 'Read me'."]

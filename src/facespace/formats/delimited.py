@@ -132,12 +132,12 @@ def _find_separator(lines: Sequence[str]) -> str:
     """The separator that cuts the first lines best, or a tab where they are a single column."""
     *marked, spaces = (_Trial.of(lines, separator) for separator in SEPARATORS.values())
     usable = [trial for trial in marked if sum(width > 1 for width in trial.widths) >= len(trial.widths) / 3 > 0]
-    best, *others = sorted(usable, key=lambda trial: trial.merit, reverse=True) or [None]
     filled = pd.Series([line for line in lines if line.strip()], dtype="str")
     if len(filled) > 1 and not re.search(r"[\s,]", filled[0].strip()) and is_number(filled[1:]).all():
         return "\t"  # one heading above numbers such as 1,5 or 1 200
-    if best is None:
-        return " " if spaces.exact or (spaces.numbers and spaces.alike > len(spaces.widths) / 2) else "\t"
+    if not usable:
+        return " " if spaces.exact or (spaces.numbers and spaces.alike >= len(spaces.widths) / 2) else "\t"
+    best, *others = sorted(usable, key=lambda trial: trial.merit, reverse=True)
     if spaces.alike > best.alike and spaces.numbers and not best.numbers:
         return " "  # the other mark stands in some of the cells
     if spaces.alike >= best.alike and spaces.words < best.words and spaces.words <= spaces.numbers:

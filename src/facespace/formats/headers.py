@@ -55,9 +55,10 @@ class Top:
         usual_width = np.median(widths[~self.titles])
         if (row := self._named_row(widths >= usual_width)) is not None:
             return row, True, not self.numbers[row].any()
-        has_numbers = self.numbers[:, self.numeric].any(1)
+        has_numbers = self.numbers[:, self.numeric].sum(1) > 0
         row = int(np.argmax(~self.titles & (has_numbers | (widths > usual_width / 2))))
-        if any(cell.casefold() in NAME_HEADINGS for cell in self.text[row]):
+        telling = self.text[row, :1] if has_numbers[row] else self.text[row]  # further on, `person` may be a class
+        if any(cell.casefold() in NAME_HEADINGS for cell in telling):
             return row, True, not has_numbers[row]
         return row, self._numbers_are_headings(row) if has_numbers[row] else not self._recurs(row), False
 
@@ -97,7 +98,8 @@ class Top:
         if len(own) > 1 and are_years[: len(own)].all() and are_years[len(own) :].mean() < 0.5:
             return True
         is_series = len(own) > 1 and (steps == steps[0]).all() and (own % 1 == 0).all()
-        return bool(is_series and (len(own) >= LONG_SERIES or (own[0] in (0, 1) and (below % 1 > 0).mean() > 0.5)))
+        above_fractions = (len(own) > 2 or own[0] == 0) and (below % 1 > 0).mean() > 0.5
+        return bool(is_series and (len(own) >= LONG_SERIES or above_fractions))
 
     def _recurs(self, row: int) -> bool:
         """Whether one of a row's words comes again in its column, as a category does and a heading does not."""

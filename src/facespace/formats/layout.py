@@ -113,17 +113,18 @@ def _repeats(body: pd.DataFrame, header: pd.Series) -> pd.Index:
 
 
 def _summaries(body: pd.DataFrame, lengths: pd.Series, separator: str | None) -> dict[int, str]:
-    """The totals and footnotes that end a table, by line. At least one row stays."""
+    """A table's totals, and the footnotes that end it, by line."""
     found: dict[int, str] = {}
     pending: dict[int, str] = {}  # Max is a statistic below a total, and elsewhere a person
     for row in range(len(body) - 1, 0, -1):
         line, cells = body.index[row], [str(cell) for cell in body.iloc[row]]
-        label = next((cell for cell in cells[:2] if cell), "")
-        alone = len(cells) > 1 and not any(cells[1:]) and not is_number(pd.Series([label]))[0]
+        numeric = is_number(pd.Series(cells))
+        label = next((cell for cell, number in zip(cells, numeric, strict=True) if cell and not number), "")
+        alone = len(cells) > 1 and not any(cells[1:]) and not numeric[0]
         set_apart = lengths[line] == 1 < lengths.median() or line - body.index[row - 1] > 1
-        if FOOTNOTE.match(label) or (alone and (set_apart or ":" in label or label.count(" ") > 2)):
+        if FOOTNOTE.match(cells[0]) or (alone and (set_apart or ":" in label or label.count(" ") > 2)):
             found[line] = "a line below the table"
-        elif SUMMARY.fullmatch(label) and _is_name(label, body.iloc[:row, cells.index(label)]):
+        elif SUMMARY.fullmatch(label) and _holds_names(body.iloc[: row + 1, cells.index(label)], cells.index(label)):
             found |= pending | {line: "a summary row"}
         elif STATISTIC.fullmatch(label):
             pending[line] = "a summary row"
@@ -131,13 +132,16 @@ def _summaries(body: pd.DataFrame, lengths: pd.Series, separator: str | None) ->
             found |= pending | {line: "a summary row"}
         else:
             break
+    data = body.drop(index=list(found))
+    if len(data) and SUMMARY.fullmatch(str(data.iloc[0, 0])) and _adds_up(data[::-1], separator):
+        found[data.index[0]] = "a summary row"
     subtotals = body.iloc[:, 0].astype("str").str.fullmatch("sub-?total:?", case=False).to_numpy(bool)
     return dict.fromkeys(body.index[subtotals], "a summary row") | found
 
 
-def _is_name(label: str, above: pd.Series) -> bool:
-    """False for a category that other rows have too, as in Good, Average, Poor, Average."""
-    return not (above == label).any()
+def _holds_names(cells: pd.Series, place: int) -> bool:
+    """Whether a column's last cell names its row. In Good, Average, Poor, Average it is a category."""
+    return cells.is_unique if place else not (cells.iloc[:-1] == cells.iloc[-1]).any()
 
 
 def _adds_up(rows: pd.DataFrame, separator: str | None) -> bool:
@@ -153,7 +157,8 @@ def _has_row_names(body: pd.DataFrame, width: int) -> bool:
     """Whether the rows have one cell more than a header of this `width`, and start with distinct names."""
     if body.shape[1] <= width or not body.iloc[:, 0].is_unique:
         return False
-    return bool((body.iloc[:, width] != "").mean() > 0.5)
+    filled = (body.iloc[:, width:] != "").to_numpy(bool)
+    return bool(filled[:, 0].mean() > 0.5 and not filled[:, 1:].any())
 
 
 def _check_lengths(body: pd.DataFrame, lengths: pd.Series, width: int, separator: str | None) -> list[str]:

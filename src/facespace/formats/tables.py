@@ -15,6 +15,7 @@ from facespace.formats.layout import Grid, distinct, tabulate
 MAX_ROWS = 2_000_000
 MAX_BYTES = 2**30
 TEXT = (".csv", ".tsv", ".txt", ".tab", ".data", ".dat")
+NO_BREAK_SPACE = "\xa0"
 NESTED = (list, tuple, set, dict, bytes, np.ndarray)
 
 
@@ -107,8 +108,10 @@ def _read_workbook(path: Path) -> Grid:
     filled = [name for name, sheet in sheets.items() if not sheet.empty]
     if not filled:
         raise InputError("the table has no rows")
+    filled.sort(key=lambda name: sheets[name].shape[1] < 2)  # a cover sheet has its text in one column
     sheet = sheets[filled[0]]
-    cells = sheet.map(lambda cell: cell.strip() if isinstance(cell, str) else cell).set_axis(sheet.index + 1)
+    cells = sheet.map(lambda cell: cell.replace(NO_BREAK_SPACE, " ").strip() if isinstance(cell, str) else cell)
+    cells.index += 1
     notes = [f"Read the sheet {filled[0]!r}, not {name!r}." for name in filled[1:]]
     return Grid(cells, pd.Series(cells.shape[1], cells.index), None, notes)
 
@@ -119,4 +122,4 @@ def _read_text(path: Path) -> str:
     text = path.read_text("utf-8-sig")
     if "\0" in text:
         raise InputError("the text is not UTF-8, or holds a NUL character; save it again as UTF-8")
-    return text
+    return text.replace(NO_BREAK_SPACE, " ")
