@@ -23,28 +23,36 @@ MAX_CELLS = 2**28
 
 def cut(text: str, separator: str | None = None) -> Grid:
     """The cells of text whose lines end in `\\n`. `separator` is a character or its name; a space is any blanks."""
-    lines, notes = text.split("\n"), []
+    lines = text.split("\n")
     if declared := re.fullmatch(r'"?sep=(.)"?', lines[0], re.IGNORECASE):  # Excel's way to name the separator
         separator, lines[0] = separator or declared[1], ""
     separator = _find_separator(lines[: 5 * SAMPLE]) if separator is None else _named(separator)
-    rows, starts, start = [], [], 1
-    reader = _reader(lines, separator)
+    if '"' in text or separator == " ":
+        rows, starts, notes = _quoted_rows(lines, separator)
+    else:  # each line is a row, and Arrow splits them several times sooner
+        rows = compute.split_pattern(pa.array(lines, pa.large_string()), separator)
+        starts, notes = np.arange(1, len(lines) + 1), []
+    lengths = compute.list_value_length(rows).to_numpy().astype(int)
+    return Grid(_padded(rows, lengths).set_axis(starts), pd.Series(lengths, starts), separator, notes)
+
+
+def _quoted_rows(lines: Sequence[str], separator: str) -> tuple[pa.Array, np.ndarray, list[str]]:
+    """Each row's cells, the line on which each starts, and a note if some take several lines."""
+    rows, ends, reader = [], [0], _reader(lines, separator)
     try:
         for row in reader:
             rows.append(row)
-            starts.append(start)
-            start = reader.line_num + 1
+            ends.append(reader.line_num)
     except csv.Error:  # the one that a lenient reader raises: a cell is over the module's size limit
-        raise InputError(f"{_line(lines, start)} has an open quote, or a cell of over 131,072 characters") from None
-    ends = np.array([*starts[1:], start]) - 1
-    long_rows = [(starts[row], int(ends[row])) for row in np.flatnonzero(ends > starts)]
+        cause = f"an open quote, or a cell of over {csv.field_size_limit():,} characters"
+        raise InputError(f"{_line(lines, ends[-1] + 1)} has {cause}") from None
+    long_rows, notes = [(ends[row] + 1, ends[row + 1]) for row in np.flatnonzero(np.diff(ends) > 1)], []
     for first, last in long_rows:
         _check_quotes(lines, first, last, separator)
     if long_rows:
         first, last = long_rows[0]
         notes.append(f"Rows with a line break inside quotes: {len(long_rows):,}, the first on lines {first} to {last}.")
-    lengths = np.fromiter(map(len, rows), int, len(rows))
-    return Grid(_padded(rows, lengths).set_axis(starts), pd.Series(lengths, starts), separator, notes)
+    return pa.array(rows, pa.large_list(pa.large_string())), np.add(ends[:-1], 1), notes
 
 
 def _named(separator: str) -> str:
@@ -77,11 +85,11 @@ def _check_quotes(lines: Sequence[str], first: int, last: int, separator: str) -
         raise InputError(f"{_line(lines, first)} opens a quote that it does not close; close the quote or remove it")
 
 
-def _padded(rows: list[list[str]], lengths: np.ndarray) -> pd.DataFrame:
+def _padded(rows: pa.Array, lengths: np.ndarray) -> pd.DataFrame:
     """Rows of any lengths as columns of stripped text, with "" past a row's end."""
     if len(rows) * lengths.max() > MAX_CELLS:
         raise InputError(f"the table is over the limit of {MAX_CELLS:,} cells")
-    cells = compute.utf8_trim_whitespace(pa.array([*rows, [""]], pa.large_list(pa.large_string())).flatten())
+    cells = pa.concat_arrays([compute.utf8_trim_whitespace(rows.flatten()), pa.array([""], pa.large_string())])
     firsts, blank = np.cumsum(lengths) - lengths, len(cells) - 1
     columns = (cells.take(np.where(column < lengths, firsts + column, blank)) for column in range(lengths.max()))
     return pd.DataFrame({number: pd.array(column, "str") for number, column in enumerate(columns)}, range(len(rows)))

@@ -1,6 +1,7 @@
 """A table's rows as objects with named features."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -48,12 +49,19 @@ def index_table(
         if marks := [repr(cell) for cell in cells[unknown] if str(cell).strip()]:
             notes.append(f"Taken as unknown in {name}: {', '.join(marks)}.")
         values = cells[~unknown].to_dict() | numbers[name].to_dict()
-        keys = features[name].map({cells[row]: key_of(value) for row, value in values.items()})
+        groups = _rows_by_key(features[name], {cells[row]: key_of(value) for row, value in values.items()})
         weight = np.nan_to_num(weights[weighing[name]], nan=1) if name in weighing else np.ones(len(table))
         if key_of(name) in index:
             raise InputError(f"two columns are called {name!r}, but for their letter case; rename one")
-        index[key_of(name)] = {key: (rows, weight[rows]) for key, rows in keys.groupby(keys).indices.items()}
+        index[key_of(name)] = {key: (rows, weight[rows]) for key, rows in groups.items()}
     return names, index, notes
+
+
+def _rows_by_key(cells: pd.Series, keys: dict[Any, str]) -> dict[str, np.ndarray]:
+    """The rows of each category, given the `keys` of the spellings that are known."""
+    codes, spellings = cells.factorize()
+    categories = pd.Categorical([*map(keys.get, spellings), None]).take(codes)  # an empty cell's code is -1
+    return cells.groupby(categories, observed=True).indices
 
 
 def _label(table: pd.DataFrame, kinds: dict[str, str]) -> str:
