@@ -139,6 +139,19 @@ stages:
     outs: [results/smile]
     metrics: [results/metrics/smile.json]
 
+  perception:
+    cmd: python pipelines/perception.py data/raw/london data/raw/canada results/perception results/metrics/perception.json
+    deps:
+      - pipelines/perception.py
+      - .code/stage/perception
+      - data/raw/london
+      - data/raw/canada
+      - ${plan.studies.finder}
+      - ${plan.studies.model}
+    params: [perception, studies, seed]
+    outs: [results/perception]
+    metrics: [results/metrics/perception.json]
+
   eigenfaces:
     cmd: >-
       python pipelines/eigenfaces.py data/raw/celeba data/raw/fei data/prepared/fei68.npy
@@ -191,7 +204,8 @@ stages:
   report:
     cmd: >-
       python pipelines/report.py results/nose results/points58 results/detector results/landmarks results/morph
-      results/smile results/eigenfaces results/shapes results/chernoff results/identify reports/index.html
+      results/smile results/perception results/eigenfaces results/shapes results/chernoff results/identify
+      reports/index.html
     deps:
       - pipelines/report.py
       - .code/stage/report
@@ -201,6 +215,7 @@ stages:
       - results/landmarks
       - results/morph
       - results/smile
+      - results/perception
       - results/eigenfaces
       - results/shapes
       - results/chernoff

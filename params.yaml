@@ -563,6 +563,8 @@ morph:
   fps: 30
 smile:
   held_out: 0.2
+perception:
+  held_out: 0.2
 eigenfaces:
   components: 100
   held_out: 0.1
@@ -675,4 +677,4 @@ plan:
   studies:
     model: .code/shipped
     finder: .code/shipped
-conf_digest: conf-2499f4a733fa1e30135e
+conf_digest: conf-69af12b48c82b548dd38

@@ -46,6 +46,8 @@ morph: {frames: 45, fps: 30}
 
 smile: {held_out: 0.2}
 
+perception: {held_out: 0.2}
+
 eigenfaces: {components: 100, held_out: 0.1}
 
 chernoff: {min_books: 20, min_drama_books: 10, sample: 24}

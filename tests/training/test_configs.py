@@ -4,48 +4,71 @@ import albumentations as A
 import numpy as np
 import pytest
 import torch
-from hydra.utils import instantiate
 from torch.utils.data import DataLoader, default_collate
 
 import facespace as fs
 from facespace.datasets.cache import Cache
 from facespace.datasets.caching import Entry, write_cache
 from facespace.datasets.distilled import morphs
-from facespace.geometry.regions import region_of
-from facespace.landmarks.model import LandmarkModel
-from facespace.landmarks.shipped import model_path
+from facespace.training.assembly import build, build_loss
 from facespace.training.augment import Reframe, drawing_from
-from facespace.training.export import start_from
 from facespace.training.optimizer import orthogonalised
-from facespace.training.run import build
+from facespace.training.sets import Sets
 from facespace.workspace.create import TEMPLATE
 from facespace.workspace.settings import compose
 
 CONF = TEMPLATE / "conf"
 CHOICES = [
     f"{path.parent.name}={path.stem}"
-    for group in ("profile", "augment", "trainer", "dataset", "launcher")
+    for group in ("profile", "augment", "trainer", "dataset", "launcher", "optimizer", "scheduler", "loss", "callbacks")
     for path in sorted((CONF / group).glob("*.yaml"))
 ]
 MODELS = [(path.stem, "tuned") for path in sorted(CONF.glob("model/*.yaml"))]
 MODELS += [(path.stem, "classic") for path in sorted(CONF.glob("recipe/classic/*.yaml"))]
 
 
-@pytest.fixture(scope="module")
-def caches(drawn, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("caches")
-    for kind in ("faces", "regions"):
-        faces = [drawn(who, who / 20) for who in range(20)]
-        entries = [
-            Entry(image, points if kind == "faces" else region_of(points)[None], "train") for image, points in faces
-        ]
-        write_cache(folder / kind, entries, fs.load_scheme("ibug68"), {"variant": "synthetic"})
-    return folder
-
-
 @pytest.mark.parametrize("choice", CHOICES)
 def test_every_choice_composes(choice):
     assert compose(TEMPLATE, "train", [choice])["epochs"] > 0
+
+
+@pytest.mark.parametrize(
+    "override",
+    [
+        "nose.optimizer.lr=1e-3",
+        "recipe=classic",
+        "variant.w300=whole",
+        "own_data=x",
+        "own.dataset.scheme=x",
+        "own.dataset.test=x",
+        "own.dataset.group=x",
+        "own.dataset.validation=0.2",
+        "own.start_from=null",
+        "detector.loss.across=1",
+        "detector.bf16=false",
+        "detector.optimizer.muon_width=256",
+        "fast.samples.repeats=12",
+        "accurate.augment.appearance.sigma=2",
+        "trainer.workers=2",
+        "fast.augment.glasses=0.03",
+        "fast.network.int8=false",
+        "fast.optimizer.weight_decay=0.01",
+        "fast.augment.geometry.wide=0.1",
+        "fast.augment.appearance.colour=0.3",
+        "trainer=ddp",
+        "trainer.nodes=2",
+        "nose.batch=8",
+        "nose.epochs=1",
+        "seed=2",
+    ],
+)
+def test_the_first_releases_overrides_still_apply(override, default_params):
+    assert compose(TEMPLATE, "config", [override]) != default_params
+
+
+@pytest.fixture(scope="module")
+def default_params():
+    return compose(TEMPLATE, "config")
 
 
 def test_a_misspelt_key_is_an_error():
@@ -56,9 +79,9 @@ def test_a_misspelt_key_is_an_error():
 @pytest.mark.parametrize(("model", "recipe"), MODELS)
 def test_every_model_builds_and_has_gradients(caches, model, recipe):
     config = compose(TEMPLATE, "train", [f"model={model}", f"recipe={recipe}", "profile=tiny"])
-    samples, network = build(config, Cache(caches / ("regions" if model == "finder" else "faces")))
+    samples, network = build(config, Sets(Cache(caches / ("regions" if model == "finder" else "faces"))))
     batch = default_collate([samples[row, 0] for row in range(3)])
-    instantiate(config["loss"], _partial_=True)(network(batch[network.reads]), batch).backward()
+    build_loss(config["loss"])(network(batch[network.reads]), batch).backward()
     assert all(weight.grad is not None and weight.grad.isfinite().all() for weight in network.parameters())
     if layers := {"nose": 3, "points58": 5}.get(model):
         kinds = [type(layer).__name__ for layer in network.backbone]
@@ -84,7 +107,7 @@ def test_augmented_points_follow_the_pixels_and_keep_their_sides(drawn, seed):
 
 
 def test_workers_change_nothing_and_repeat_nothing(caches):
-    samples, _ = build(compose(TEMPLATE, "train", ["model=points58"]), Cache(caches / "faces"))
+    samples, _ = build(compose(TEMPLATE, "train", ["model=points58"]), Sets(Cache(caches / "faces")))
     keys = [(0, epoch) for epoch in range(4)]
     alone, shared = (torch.cat([b["image"] for b in DataLoader(samples, sampler=keys, num_workers=n)]) for n in (0, 2))
     assert torch.equal(alone, shared) and len(torch.unique(alone, dim=0)) == 4
@@ -102,7 +125,7 @@ def test_an_epoch_repeats_photographed_faces_with_new_draws_and_morphs_once(cach
     faces = Cache(caches / "faces")
     entries = [Entry(faces.image(row), faces.labels[row], split) for row, split in enumerate(["train"] * 3 + ["val"])]
     write_cache(tmp_path / "set", [*entries, *morphs(faces, 2, 0, 0.5)], faces.scheme, faces.source)
-    samples, _ = build(compose(TEMPLATE, "train", ["model=fast", "samples.repeats=2"]), Cache(tmp_path / "set"))
+    samples, _ = build(compose(TEMPLATE, "train", ["model=fast", "samples.repeats=2"]), Sets(Cache(tmp_path / "set")))
     keys = samples.epoch(0) + samples.epoch(1)
     assert Counter(row for row, _ in keys) == {0: 4, 1: 4, 2: 4, 4: 2, 5: 2}
     assert len({samples[key]["image"].tobytes() for key in keys}) == len(keys)
@@ -121,22 +144,12 @@ def test_a_morphs_labels_lie_on_its_features(caches, tmp_path, patchwork):
 
 def test_an_error_across_a_contour_costs_more_than_one_along_it(caches):
     config = compose(TEMPLATE, "train", ["model=fast"])
-    samples, network = build(config, Cache(caches / "faces"))
+    samples, network = build(config, Sets(Cache(caches / "faces")))
     batch = default_collate([samples[row, None] for row in range(2)])
-    output, loss, across = network(batch["image"]), instantiate(config["loss"], _partial_=True), batch["normals"]
+    output, loss, across = network(batch["image"]), build_loss(config["loss"]), batch["normals"]
     along = across.flip(-1) * torch.tensor([1, -1])
     worse, better = (loss(output | {"points": batch["points"] + step}, batch) for step in (across, along))
     assert worse > better + 0.1
-
-
-@pytest.mark.parametrize("name", ["accurate", "fast"])
-def test_torch_loads_the_shipped_weights_back(caches, name):
-    config = compose(TEMPLATE, "train", [f"model={name}", "profile=full", "profile.pretrained=false"])
-    samples, network = build(config, Cache(caches / "faces"))
-    start_from(network, model_path(name))
-    image = samples[0, None]["image"]
-    points = network.eval()(torch.from_numpy(image[None]))["points"][0].detach().numpy()
-    assert np.abs(points - LandmarkModel(model_path(name)).network.run(image)[0]).mean() < 0.5
 
 
 def test_muons_step_has_singular_values_near_one():

@@ -12,7 +12,7 @@ from facespace.formats.files import digest, files_in, write_text
 from facespace.landmarks import shipped
 from facespace.training.folder import weights_file
 from facespace.workspace.checks import check_keys, check_params, check_training
-from facespace.workspace.code import code_digest, names_in
+from facespace.workspace.code import Code, names_in
 from facespace.workspace.plan import dataset_entry, is_stage_output, models_in, plan, settings_of
 from facespace.workspace.root import workspace_root
 from facespace.workspace.settings import conf_digest
@@ -36,33 +36,34 @@ def check_settings(params: dict[str, Any]) -> None:
 
 def write_digests(params: dict[str, Any], out: Path) -> None:
     """Fill `out` with one small file for each stage script, data set and model."""
-    texts = {f"stage/{script.stem}": code_digest([], script) for script in Path("pipelines").glob("*.py")}
+    code = Code()
+    texts = {f"stage/{script.stem}": code.digest([], script) for script in Path("pipelines").glob("*.py")}
     texts["shipped"] = digest(files_in(shipped.FOLDER))
     for name, entry in params["datasets"].items():
-        texts[f"dataset/{name}"] = _dataset_digest(name, entry)
+        texts[f"dataset/{name}"] = _dataset_digest(name, entry, code)
         people = params["profile"]["synthetic"]
         choice = [dataset_entry(params, name)["variant"], people and people.get(name, 0)]
         texts[f"fetch/{name}"] = f"{texts['stage/fetch']} {texts[f'dataset/{name}']} {json.dumps(choice)}"
         texts[f"attempt/{name}"] = _attempt(out / "attempt" / name, Path("data/raw", name))
     for model in models_in(params):
-        texts[f"model/{model}"] = " ".join([code_digest(names_in(params[model])), *_outside_inputs(params[model])])
+        texts[f"model/{model}"] = " ".join([code.digest(names_in(params[model])), *_outside_inputs(params[model])])
     _replace_all(out, texts)
     notes = {Path(mix["note"]) for mix in params["plan"]["mixes"].values()}
     for stale in set(Path("data/mixed").glob("*/*")) - notes:
         stale.unlink()
 
 
-def _dataset_digest(name: str, entry: dict[str, Any]) -> str:
+def _dataset_digest(name: str, entry: dict[str, Any], code: Code) -> str:
     check_keys(f"datasets.{name}", entry, ["module", "prepare"])
     if "module" not in entry:
         raise InputError(f"the setting datasets.{name}.module is missing")
-    code = code_digest([entry["module"]])
+    of_code = code.digest([entry["module"]])
     if entry["module"].startswith("facespace."):
-        return code
+        return of_code
     from facespace.datasets.dataset import load_dataset
     from facespace.datasets.local import local_digest
 
-    return f"{code} {local_digest(load_dataset(entry['module']))}"
+    return f"{of_code} {local_digest(load_dataset(entry['module']))}"
 
 
 def _attempt(previous: Path, fetched: Path) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import torch
 from torch.distributed.launcher.api import LaunchConfig, elastic_launch
 
+from facespace.errors import InputError
 from facespace.parallel import CORES
 
 
@@ -40,6 +41,10 @@ def on_every_device(settings: dict[str, Any], function: Callable[..., Any], *arg
 
     Lightning's own launcher reruns the whole command, which inside a sweep would rerun the sweep.
     """
+    if not isinstance(settings["devices"], int) or settings["devices"] < 1:
+        raise InputError(f"trainer.devices must count them, not be {settings['devices']!r}; CUDA_VISIBLE_DEVICES picks")
+    if settings["nodes"] > 1 and "RANK" not in os.environ:
+        raise InputError("with trainer.nodes above 1, start the command on each node with torchrun")
     if settings["devices"] == 1 or "RANK" in os.environ:
         return function(*arguments)
     with socket.create_server(("127.0.0.1", 0)) as probe:

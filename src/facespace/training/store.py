@@ -5,6 +5,7 @@ import os
 import sqlite3
 import time
 from contextlib import closing
+from unittest.mock import patch
 
 import mlflow
 from filelock import FileLock
@@ -44,7 +45,8 @@ def open_client(create: bool = True) -> mlflow.MlflowClient:
         raise InputError(f"{own.parent} has no MLflow store; go to the workspace, or set MLFLOW_TRACKING_URI")
     logging.getLogger("mlflow").setLevel(logging.ERROR)
     os.environ.setdefault("MLFLOW_ENABLE_ARTIFACTS_PROGRESS_BAR", "false")
-    mlflow.set_tracking_uri(uri)
+    with patch.dict(os.environ):  # MLflow would write the address there, where it would pass for the user's choice
+        mlflow.set_tracking_uri(uri)
     with _store_lock():
         client = mlflow.MlflowClient(uri)
         if is_own:

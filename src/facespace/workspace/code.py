@@ -12,9 +12,11 @@ import re
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
+
+from facespace import _HOMES
+from facespace.errors import blame
 
 PACKAGE = Path(__file__).parents[1]
 
@@ -28,38 +30,55 @@ DATA = {
 }
 # Modules that report, file or schedule the work, and decide nothing about its result.
 PLUMBING = (
-    "facespace.errors",
-    "facespace.parallel",
-    "facespace.formats.files",
-    "facespace.workspace",
-    "facespace.training.tracking",
-    "facespace.training.store",
-    "facespace.training.resuming",
-    "facespace.training.queued",
-    "facespace.training.folder",
-    "facespace.export.registry",
-    "facespace.landmarks.shipped",
+    "facespace.errors.",
+    "facespace.parallel.",
+    "facespace.formats.files.",
+    "facespace.workspace.",
+    "facespace.training.tracking.",
+    "facespace.training.store.",
+    "facespace.training.resuming.",
+    "facespace.training.queued.",
+    "facespace.training.folder.",
+    "facespace.export.registry.",
+    "facespace.landmarks.shipped.",
 )
 DOTTED = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+")
 
 
 @dataclass
 class _Module:
-    """A module's top level: the statements that define each name, and those that run whatever is asked of it."""
+    """A module's top level: the statements that define each name, and under "" those that run whenever it is imported."""
 
     name: str
     package: str
-    definitions: dict[str, list[ast.stmt]] = field(default_factory=dict)
+    statements: dict[str, list[ast.stmt]] = field(default_factory=lambda: {"": []})
     imported: dict[str, str] = field(default_factory=dict)  # a local name's dotted origin
-    always: list[ast.stmt] = field(default_factory=list)
+    _pieces: dict[str, tuple[str, list[str]]] = field(default_factory=dict)
 
-    def uses(self, statement: ast.stmt) -> Iterator[str]:
-        """The dotted names of what a statement imports or refers to."""
+    def piece(self, symbol: str) -> tuple[str, list[str]]:
+        """The text of a symbol's statements, and the dotted names of what they import or refer to."""
+        if symbol not in self._pieces:
+            statements = self.statements[symbol]
+            for statement in statements:
+                _drop_docstrings(statement)
+            used = [name for statement in statements for name in self._uses(statement)]
+            self._pieces[symbol] = "\n".join(map(ast.unparse, statements)), used
+        return self._pieces[symbol]
+
+    def _uses(self, statement: ast.stmt) -> Iterator[str]:
         for node in ast.walk(statement):
             if isinstance(node, ast.Import | ast.ImportFrom):
                 yield from (origin for _, origin in _origins(node, self.package))
-            elif isinstance(node, ast.Name) and (node.id in self.imported or node.id in self.definitions):
+            elif isinstance(node, ast.Name) and (node.id in self.imported or node.id in self.statements):
                 yield f"{self.name}.{node.id}"
+
+
+def _drop_docstrings(statement: ast.stmt) -> None:
+    if isinstance(statement, ast.ClassDef | ast.FunctionDef):
+        if ast.get_docstring(statement) is not None:
+            del statement.body[0]
+        for inner in statement.body:
+            _drop_docstrings(inner)
 
 
 def _origins(node: ast.Import | ast.ImportFrom, package: str) -> Iterator[tuple[str, str]]:
@@ -76,96 +95,94 @@ def _defined_by(statement: ast.stmt) -> list[str]:
     if isinstance(statement, ast.FunctionDef | ast.ClassDef):
         return [statement.name]
     if isinstance(statement, ast.Assign | ast.AnnAssign):
-        stored = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
-        return [node.id for node in stored if isinstance(node.ctx, ast.Store)]
+        names = (node for node in ast.walk(statement) if isinstance(node, ast.Name))
+        return [node.id for node in names if isinstance(node.ctx, ast.Store)]
     return []
 
 
-@cache
-def _parse(name: str, source: bytes, is_package: bool, whole: bool) -> _Module:
-    module = _Module(name, name if is_package else name.rpartition(".")[0])
-    tree = ast.parse(source, name)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef) and ast.get_docstring(node) is not None:
-            del node.body[0]
-    for statement in tree.body:
-        if whole:
-            module.always.append(statement)
-        elif isinstance(statement, ast.Import | ast.ImportFrom):
+def _parse(name: str, path: Path, whole: bool) -> _Module:
+    module = _Module(name, name if path.stem == "__init__" else name.rpartition(".")[0])
+    with blame(path, SyntaxError):
+        tree = ast.parse(path.read_bytes(), path.name)
+    for statement in tree.body[ast.get_docstring(tree) is not None :]:
+        if isinstance(statement, ast.Import | ast.ImportFrom) and not whole:
             module.imported.update(_origins(statement, module.package))
-        elif names := _defined_by(statement):
-            for defined in names:
-                module.definitions.setdefault(defined, []).append(statement)
-        else:
-            module.always.append(statement)
+            continue
+        for symbol in ([] if whole else _defined_by(statement)) or [""]:
+            module.statements.setdefault(symbol, []).append(statement)
     return module
 
 
 def _folders_of(top: str) -> list[Path]:
-    """Where a top-level module lies, unless it is part of Python or an installed library other than this one."""
-    if top == "facespace":
-        return [PACKAGE.parent]
+    """Where a top-level module of the user's lies: one that is no part of Python or of an installed library."""
     spec = None if top in sys.stdlib_module_names or top == "__main__" else importlib.util.find_spec(top)
     places = [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""]] if spec else []
     return [place.parent for place in places if not {"site-packages", "dist-packages"} & set(place.parts)]
 
 
-def _modules_along(name: str) -> Iterator[tuple[_Module, list[str]]]:
-    """Each module that importing `name` runs, outermost first, with the rest of the name."""
-    parts = name.split(".")
-    is_users = parts[0] != "facespace"
-    for folder in _folders_of(parts[0]):
-        for length in range(1, len(parts) + 1):
-            stem = folder.joinpath(*parts[:length])
-            for path in (stem / "__init__.py", stem.with_suffix(".py")):
-                is_package = path.stem == "__init__"
-                if path.is_file() and (is_users or not is_package):
-                    yield _parse(".".join(parts[:length]), path.read_bytes(), is_package, is_users), parts[length:]
-
-
-def _public_home(name: str) -> list[str]:
+def _public_homes(name: str) -> list[str]:
     """What `facespace.find_faces`, or all of `facespace`, stands for."""
-    from facespace import _HOMES
-
     top, _, public = name.partition(".")
-    homes = {key: f"facespace.{home}.{key}" for key, home in _HOMES.items()} if top == "facespace" else {}
-    return [home for key, home in homes.items() if public in ("", key)]
+    homes = _HOMES.items() if top == "facespace" else ()
+    return [f"facespace.{home}.{key}" for key, home in homes if public in ("", key)]
 
 
-def reached(names: Iterable[str]) -> dict[str, str]:
-    """The code that `names` stand for and all that it uses, as text by dotted name."""
-    found: dict[str, str] = {}
-    seen, pending = set(), list(names)
-    while pending:
-        name = pending.pop()
-        if name in seen or any(f"{name}.".startswith(f"{module}.") for module in PLUMBING):
-            continue
-        seen.add(name)
-        pending += _public_home(name)
-        for module, rest in _modules_along(name):
-            wanted = rest[:1] or [*module.definitions]
-            pending += [module.imported[symbol] for symbol in wanted if symbol in module.imported]
-            pieces = {f"{module.name}.{s}": module.definitions[s] for s in wanted if s in module.definitions}
-            for key, statements in (pieces | {module.name: module.always}).items():
-                if key not in found:
-                    found[key] = _text(tuple(statements))
-                    pending += [used for statement in statements for used in module.uses(statement)]
-    return found
+class Code:
+    """The code as it is now. Each file is read once, however many digests are asked for."""
+
+    def __init__(self) -> None:
+        self._modules: dict[str, _Module | None] = {}
+        self._folders = {"facespace": [PACKAGE.parent]}
+
+    def digest(self, names: Iterable[str], script: Path | None = None) -> str:
+        """A digest of the code that `names`, and the imports of `script`, reach, and of the files that it reads."""
+        imports = _parse("__main__", script, whole=True).piece("")[1] if script else []
+        code = self.reached([*names, *imports])
+        files = [path for name, pattern in DATA.items() if name in code for path in PACKAGE.glob(pattern)]
+        return hashlib.sha256(repr([sorted(code.items()), tree_digest(PACKAGE, files)]).encode()).hexdigest()[:20]
+
+    def reached(self, names: Iterable[str]) -> dict[str, str]:
+        """The code that `names` stand for and all that it uses, as text by dotted name."""
+        found: dict[str, str] = {}
+        seen, pending = set(), list(names)
+        while pending:
+            name = pending.pop()
+            if name in seen or f"{name}.".startswith(PLUMBING):
+                continue
+            seen.add(name)
+            pending += _public_homes(name)
+            for module, asked in self._modules_along(name):
+                pending += [module.imported[symbol] for symbol in asked if symbol in module.imported]
+                for symbol in module.statements.keys() & {"", *asked}:
+                    found[f"{module.name}.{symbol}".rstrip(".")], used = module.piece(symbol)
+                    pending += used
+        return found
+
+    def _modules_along(self, name: str) -> Iterator[tuple[_Module, list[str]]]:
+        """Each module that importing `name` runs, and the symbols asked of it: all, if the name ends there."""
+        parts = name.split(".")
+        for length in range(1, len(parts) + 1):
+            prefix = ".".join(parts[:length])
+            if prefix not in self._modules:
+                self._modules[prefix] = self._read(parts[:length])
+            if module := self._modules[prefix]:
+                yield module, parts[length : length + 1] or list(module.statements)
+
+    def _read(self, parts: list[str]) -> _Module | None:
+        if parts[0] not in self._folders:
+            self._folders[parts[0]] = _folders_of(parts[0])
+        is_users = parts[0] != "facespace"
+        for folder in self._folders[parts[0]]:
+            stem = folder.joinpath(*parts)
+            packages = [stem / "__init__.py"] if is_users else []  # the library's hold no code that a result needs
+            for path in filter(Path.is_file, [*packages, stem.with_suffix(".py")]):
+                return _parse(".".join(parts), path, whole=is_users)
+        return None
 
 
-@cache
-def _text(statements: tuple[ast.stmt, ...]) -> str:
-    return "\n".join(map(ast.unparse, statements))
-
-
-def code_digest(names: Iterable[str], script: Path | None = None) -> str:
-    """A digest of the code that `names`, and the imports of `script`, reach, and of the files that it reads."""
-    if script:
-        module = _parse("__main__", script.read_bytes(), False, True)
-        names = [*names, *(used for statement in module.always for used in module.uses(statement))]
-    code = reached(names)
-    files = [path for name, pattern in DATA.items() if name in code for path in PACKAGE.glob(pattern)]
-    return hashlib.sha256(repr([sorted(code.items()), tree_digest(PACKAGE, files)]).encode()).hexdigest()[:20]
+def code_digest(names: Iterable[str]) -> str:
+    """One `Code.digest`."""
+    return Code().digest(names)
 
 
 def names_in(config: Any) -> Iterator[str]:

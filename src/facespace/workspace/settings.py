@@ -1,5 +1,6 @@
 """`conf/` composed into `params.yaml`, which is all that a stage reads."""
 
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -74,3 +75,5 @@ def stage() -> Iterator[tuple[dict[str, Any], list[Path]]]:
         yield composed(Path()), [Path(argument) for argument in sys.argv[1:]]
     except InputError as error:
         sys.exit(f"error: {error}")
+    finally:
+        gc.freeze()  # the process ends here, and collecting torch's objects first would take a second
