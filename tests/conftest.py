@@ -1,11 +1,14 @@
+import hashlib
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
 import pytest
+import yaml
 from hypothesis import settings
 
 import facespace as fs
@@ -17,6 +20,7 @@ from facespace.datasets.synthetic import photograph
 from facespace.datasets.synthetic_photo import Person
 from facespace.datasets.synthetic_shape import Head
 from facespace.datasets.synthetic_template import template_points
+from facespace.workspace import version1
 
 settings.register_profile("quick", max_examples=40, derandomize=True, deadline=None, database=None)
 settings.load_profile("quick")
@@ -135,3 +139,21 @@ def open_page(browser):
     yield visit
     page.close()
     assert not faults
+
+
+@pytest.fixture
+def version_1(tmp_path):
+    """A workspace on the tiny profile, as the first release left it. Its scripts are placeholders."""
+    folder = tmp_path / "old"
+    files = yaml.safe_load(Path(version1.__file__).with_suffix(".yaml").read_text("utf-8"))
+    files |= {f"pipelines/{script}.py": f"# {script}\n" for script in version1.SCRIPTS.split()}
+    marks = []
+    for name, text in files.items():
+        content = text.replace("  - profile: demo\n", "  - profile: tiny\n").encode()
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(content)
+        marks.append(hashlib.sha256(Path(name).name.encode() + content).hexdigest()[:24] + "\n")
+    (folder / ".facespace-written").write_text("".join(marks))
+    (folder / "params.yaml").write_text("profile: {name: tiny}\nconf_digest: conf-0\n")
+    subprocess.run(["git", "init", "-q"], cwd=folder, check=True)
+    return folder

@@ -16,7 +16,7 @@ def test_timm_backbones_give_a_map_of_stride_8(name):
     ("name", "last_blocks", "size", "message"),
     [
         ("no_such_net", None, 64, "timm gives no feature maps for no_such_net"),
-        ("test_vit", None, 64, "test_vit makes no feature maps of a 64x64 image"),
+        ("vit_tiny_patch16_224", None, 64, "224 makes no feature maps of a 64x64 image"),
         ("test_resnet", 2, 64, "last_blocks is for the MobileNet family"),
         ("test_resnet", None, 68, "a multiple of 8"),
     ],

@@ -26,6 +26,7 @@ class Counter(pl.Callback):
 def naive(output, batch):
     return (output["points"] - batch["points"]).abs().mean() * 1
 """
+DEEPER = "network.backbone.widths=[12,24,32] network.backbone.kernels=[5,5,3]"
 LOOSE = "augment.geometry.shift=0.2"  # so that the network must look for the face
 
 
@@ -43,7 +44,7 @@ def runs():
 
 @pytest.mark.parametrize("optimizer", ["muon", "adamw"])
 def test_training_learns(trained, optimizer):
-    result = trained(f"optimizer={optimizer} optimizer.lr=0.02 epochs=4 +samples.repeats=12 {LOOSE}")
+    result = trained(f"optimizer={optimizer} optimizer.lr=0.02 epochs=7 +samples.repeats=12 {LOOSE} {DEEPER}")
     _, samples, network, _ = reopen(result.folder)
     items = [samples[row, draw] for row in samples.sets.rows("val") for draw in range(8)]
     images, truth = (np.array([item[key] for item in items]) for key in ("image", "points"))

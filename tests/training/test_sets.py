@@ -40,7 +40,12 @@ def test_five_points_land_on_the_matching_ones_of_the_68_flipped_or_not(workspac
     whole = samples[row, draw]["points"]
     assert item["points"][[30, 48, 54]] == pytest.approx(whole[[30, 48, 54]])
     assert item["eyes"] == pytest.approx(scheme.eyes(whole), abs=1e-4)
-    assert item["scale"] == pytest.approx(np.linalg.norm(whole[36] - whole[45]), rel=0.05)
+
+
+def test_a_sets_own_region_frames_its_crop(workspace):
+    samples, *_ = assembled([*workspace, *FIVE])
+    samples.sets.caches[1].regions[2] = region = (70, 90, 55, 0.4)
+    assert samples.region(samples.sets.rows("train_five")[2]) == pytest.approx(region)
 
 
 @pytest.mark.parametrize(("loss", "moved"), [("votes", [30, *range(36, 49), 54]), ("mean_squared", [30, 48, 54])])

@@ -18,17 +18,19 @@ def cell_centres(rows: int, columns: int, stride: int) -> Tensor:
 class LinearHead(nn.Module):
     """Linear layers over the flattened features that give each coordinate as a fraction of the image."""
 
-    size: Tensor
-
     def __init__(self, width: int, stride: int, size: Sequence[int], points: int, hidden: int | None) -> None:
         super().__init__()
         inputs = width * max(1, size[0] // stride) * max(1, size[1] // stride)
         first = [nn.Linear(inputs, hidden), nn.ReLU()] if hidden else []
         self.layers = nn.Sequential(nn.Flatten(), *first, nn.Linear(hidden or inputs, 2 * points))
-        self.register_buffer("size", torch.tensor(size), persistent=False)
+        self.size = tuple(size)
 
     def forward(self, features: Tensor) -> Tensors:
-        return {"points": (self.layers(features).unflatten(1, (-1, 2)) + 0.5) * self.size - 0.5}
+        return {
+            "points": (self.layers(features).unflatten(1, (-1, 2)) + 0.5)
+            * torch.tensor(self.size, device=features.device)
+            - 0.5
+        }
 
 
 class VoteHead(nn.Module):
@@ -37,8 +39,6 @@ class VoteHead(nn.Module):
     A small side branch predicts the logarithm of the face's own NME from how sharp those softmaxes are.
     """
 
-    centres: Tensor
-
     def __init__(self, width: int, stride: int, size: Sequence[int], points: int, hidden: int | None) -> None:
         super().__init__()
         first = [nn.Conv2d(width, hidden, 1), nn.ReLU(True)] if hidden else []
@@ -46,7 +46,7 @@ class VoteHead(nn.Module):
         nn.init.normal_(last.weight, std=0.01)
         self.layers, self.stride = nn.Sequential(*first, last), stride
         self.doubt = nn.Sequential(nn.Linear(points + width, 64), nn.ReLU(), nn.Linear(64, 1))
-        self.register_buffer("centres", cell_centres(size[1] // stride, size[0] // stride, stride), persistent=False)
+        self.centres = cell_centres(size[1] // stride, size[0] // stride, stride)  # averaging would blur a buffer
 
     def cells(self, features: Tensor) -> Tensor:
         """What the last layer reads: `(B, width, cells)`."""
@@ -59,7 +59,7 @@ class VoteHead(nn.Module):
         return weight.view(-1, 3, weight.shape[1])
 
     def forward(self, features: Tensor) -> Tensors:
-        cells = self.cells(features)
+        cells, centres = self.cells(features), self.centres.to(features.device)
         with torch.autocast(cells.device.type, enabled=False):  # bf16 cannot place a point within a pixel
             scorers, voters = self.last.split([1, 2], 1)
             logits = scorers.flatten(1) @ cells
@@ -69,5 +69,5 @@ class VoteHead(nn.Module):
             offsets = (voters.flatten(0, 1) @ cells).unflatten(1, (-1, 2))
             clues = torch.cat([4 * weights.amax(-1), features.mean((2, 3)).float()], 1).detach()
             log_nme = self.doubt(clues)[:, 0] + USUAL_LOG_NME
-            output = {"points": votes + weights @ self.centres.T, "log_nme": log_nme}
-        return output | {"logits": logits[:, :, None], "offsets": offsets, "centres": self.centres}
+            output = {"points": votes + weights @ centres.T, "log_nme": log_nme}
+        return output | {"logits": logits[:, :, None], "offsets": offsets, "centres": centres}

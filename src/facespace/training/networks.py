@@ -54,15 +54,13 @@ def check_backbone(backbone: Any, size: tuple[int, int]) -> None:
 class LandmarkNet(Network):
     """A backbone and a head for the points and the image size of `samples`."""
 
-    scored: Tensor
-
     def __init__(self, samples: Crops, backbone: Any, head: Callable[..., nn.Module]) -> None:
         super().__init__()
         check_backbone(backbone, samples.size)
         self.backbone = backbone
         self.head = head(backbone.width, backbone.stride, samples.size, samples.points)
         self.exports = ("points", "log_nme") if isinstance(self.head, VoteHead) else ("points",)
-        self.register_buffer("scored", torch.tensor(samples.scored), persistent=False)
+        self.scored = torch.tensor(samples.scored)
 
     def features(self, images: Tensor) -> Tensor:
         """The backbone's map `(B, width, rows, columns)`."""
@@ -73,5 +71,5 @@ class LandmarkNet(Network):
 
     def measure(self, output: Tensors, batch: Tensors) -> Tensors:
         miss, labelled = misses(output, batch)
-        distance = mean_over_labelled(miss.norm(dim=-1), labelled & self.scored)
+        distance = mean_over_labelled(miss.norm(dim=-1), labelled & self.scored.to(labelled.device))
         return {"nme": 100 * distance / batch["scale"], "pixels": distance * batch["unit"]}

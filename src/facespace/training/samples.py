@@ -8,7 +8,6 @@ import numpy as np
 
 from facespace.errors import InputError, check_choice
 from facespace.geometry.align import scaling
-from facespace.geometry.correspondence import HUB
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme
@@ -113,9 +112,6 @@ class Crops(Samples):
 
     def region(self, row: int) -> np.ndarray:
         """The region around an entry's points. Those that lie on no feature do not widen it."""
-        given = self.sets.regions[row]
-        if self.framing == "upright" and self.scheme.name == HUB and np.isfinite(given).all():
-            return given  # WIDER's, from its box: five points alone misplace a profile
         kept = self.scheme.scored
         return region_of(self.sets.shapes[row, kept], self.sets.upright[kept] if self.framing == "upright" else None)
 

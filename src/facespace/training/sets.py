@@ -10,8 +10,10 @@ import numpy as np
 from facespace.datasets.cache import Cache
 from facespace.datasets.record import is_missing
 from facespace.errors import InputError
+from facespace.geometry.align import invert, move
 from facespace.geometry.completion import completed
-from facespace.geometry.correspondence import convert
+from facespace.geometry.correspondence import HUB, convert
+from facespace.geometry.regions import region_of, region_to_crop
 from facespace.training.building import chosen, make
 from facespace.workspace.checks import check_keys
 
@@ -40,7 +42,6 @@ class Sets:
         self.labels = np.concatenate([main.labels, *converted])
         self.splits = np.concatenate([main.splits, *renamed])
         self.units = np.concatenate([cache.units for cache in self.caches])
-        self.regions = np.concatenate([cache.regions for cache in self.caches])
         self._usable = np.isfinite(self.labels).sum((1, 2)) >= 2 * LEAST_POINTS  # a region has as many numbers
 
     def _converted(self, name: str, other: Cache) -> np.ndarray:
@@ -57,11 +58,19 @@ class Sets:
 
     @cached_property
     def shapes(self) -> np.ndarray:
-        """The labels with estimates for the unlabelled points. They frame a crop, and are never trained on."""
+        """Estimates of each face's whole shape. They frame a crop and scale its errors, and are never trained on."""
         training, shapes = self.labels[self.rows("train")], self.labels.copy()
         whole = training[np.isfinite(training).all((1, 2))]
         shapes[self._usable] = completed(self.labels[self._usable], whole, self.upright)
+        if self.scheme.name == HUB:  # a set's own regions, such as WIDER's, are those that the 68 points would span
+            regions = np.concatenate([cache.regions for cache in self.caches])
+            for row in np.flatnonzero(np.isfinite(regions[:, 0])):  # they place a profile better than five points do
+                shapes[row] = self._laid_in(regions[row])
         return shapes
+
+    def _laid_in(self, region: np.ndarray) -> np.ndarray:
+        """The mean shape, filling `region`."""
+        return move(invert(region_to_crop(region, (1, 1))), self.upright - region_of(self.upright)[:2])
 
     def rows(self, split: str) -> np.ndarray:
         """The indices of a split's entries that have enough labels to use."""
