@@ -60,7 +60,7 @@ nose:
     lr: 0.006
     weight_decay: 0.05
     muon_width: 256
-  epochs: 30
+  epochs: 20
 points58:
   dataset:
     cache: data/prepared/imm
@@ -125,7 +125,7 @@ points58:
     lr: 0.006
     weight_decay: 0.05
     muon_width: 256
-  epochs: 20
+  epochs: 14
 detector:
   dataset:
     cache: data/prepared/w300
@@ -184,7 +184,7 @@ detector:
       blur: 0.2
       occlude: 0.35
     glasses: 0.05
-  epochs: 24
+  epochs: 16
 autoencoder:
   callbacks: {}
   start_from: null
@@ -238,7 +238,7 @@ finder:
     _target_: facespace.training.schedules.warm_up_and_fall
     warm_up: 0.04
     end: 0.0
-  epochs: 8
+  epochs: 10
   samples:
     _target_: facespace.training.mosaics.Mosaics
     size:
@@ -319,7 +319,7 @@ accurate:
       occlude: 0.35
       sigma: 7
     glasses: 0.05
-  epochs: 3
+  epochs: 2
 fast:
   callbacks: {}
   start_from: null
@@ -384,7 +384,7 @@ fast:
     lr: 0.006
     weight_decay: 0.05
     muon_width: 256
-  epochs: 6
+  epochs: 10
 own:
   callbacks: {}
   start_from: accurate
@@ -467,13 +467,13 @@ profile:
     canada: 8
   pretrained: false
   epochs:
-    nose: 30
-    points58: 20
-    detector: 24
+    nose: 20
+    points58: 14
+    detector: 16
     autoencoder: 40
-    finder: 8
-    accurate: 3
-    fast: 6
+    finder: 10
+    accurate: 2
+    fast: 10
     own: 70
   crop:
     detector: 64
@@ -677,4 +677,4 @@ plan:
   studies:
     model: .code/shipped
     finder: .code/shipped
-conf_digest: conf-69af12b48c82b548dd38
+conf_digest: conf-6593050a89dd4ea3c986

@@ -11,8 +11,11 @@ _ENVIRONMENT = {
     "NO_ALBUMENTATIONS_UPDATE": "1",
     "HF_HUB_DISABLE_TELEMETRY": "1",
     "DVC_NO_ANALYTICS": "1",
-    "OMP_WAIT_POLICY": "passive",  # torch's threads otherwise spin, and a training crawls when anything else runs
 }
+# torch's threads spin while they wait, so a training crawls when anything else runs. Sleeping at once halves a small
+# network's rate instead. On two Zen 5 cores, 250 to 500 spins keep most of the rate, alone and in company.
+if "OMP_WAIT_POLICY" not in os.environ:
+    _ENVIRONMENT |= {"OMP_WAIT_POLICY": "passive", "GOMP_SPINCOUNT": "350"}
 for _name, _value in _ENVIRONMENT.items():
     os.environ.setdefault(_name, _value)
 

@@ -44,6 +44,9 @@ class Workspace:
         assert process.returncode == status, output
         return output
 
+    def restore(self):
+        self("git reset --hard && git clean -fd && dvc checkout --force")
+
     def runs(self, where=""):
         import mlflow
 

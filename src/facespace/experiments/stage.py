@@ -15,5 +15,5 @@ def train_stage(params: dict[str, Any], out: Path, metrics_file: Path, curves_fi
     name, tags = name_and_sweep(model, params)
     tags |= {"model": model, "profile": params["profile"]["name"], "recipe": params["recipe"]["name"]}
     measure, score = next(iter(train(settings_of(params, model), out, name, tags).items()))
-    write_json(metrics_file, {"measure": measure, "score": round(score, 6)})
+    write_json(metrics_file, {"measure": measure, "score": float(f"{score:.5g}")})
     write_text(curves_file, (out / "curves.csv").read_text("utf-8-sig"))

@@ -90,9 +90,9 @@ def _observe(model: onnx.ModelProto, names: list[str], images: np.ndarray) -> li
     sizes, low, high, means, products = seen
     for image in images:
         for name, features in zip(names, session.run(names, {"image": image[None]}), strict=True):
-            sizes[name], cells = features.shape[2:], features.reshape(features.shape[1], -1).astype(float)
+            sizes[name], cells = features.shape[2:], features.reshape(features.shape[1], -1)
             low[name] = np.minimum(low.get(name, 0), cells.min(1))
             high[name] = np.maximum(high.get(name, 0), cells.max(1))
-            means[name] = means.get(name, 0) + cells.mean(1) / len(images)
-            products[name] = products.get(name, 0) + cells @ cells.T / (cells.shape[1] * len(images))
+            means[name] = means.get(name, 0) + cells.mean(1, float) / len(images)
+            products[name] = products.get(name, 0) + (cells @ cells.T).astype(float) / (cells.shape[1] * len(images))
     return seen

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from facespace.training.building import make
+from facespace.training.convolutions import avoid_barriers
 from facespace.training.heads import Tensors
 from facespace.training.networks import Network
 from facespace.training.schedules import scheduler_config
@@ -26,6 +27,7 @@ class Learner(pl.LightningModule):
         super().__init__()
         self.network, self.loss, self.splits, self.config = network, loss, splits, config
         self.network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+        avoid_barriers(self.network)
         self.errors: Errors = {}
 
     def configure_optimizers(self) -> Any:

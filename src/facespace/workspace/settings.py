@@ -15,6 +15,8 @@ from facespace.workspace.code import tree_digest
 from facespace.workspace.plan import plan
 from facespace.workspace.root import use_workspace_modules
 
+RARE_COLLECTIONS = 100_000  # new objects between collections; Python's own 700 makes a quarter of an import's time
+
 
 def conf_digest(workspace: Path) -> str:
     """A digest of the workspace's `conf/`."""
@@ -69,8 +71,12 @@ def configure(workspace: Path, overrides: Sequence[str] = (), if_changed: bool =
 
 @contextmanager
 def stage() -> Iterator[tuple[dict[str, Any], list[Path]]]:
-    """A stage's params and the paths that `dvc.yaml` passes it. Bad input ends the stage without a traceback."""
+    """A stage's params and the paths that `dvc.yaml` passes it. Bad input ends the stage without a traceback.
+
+    The training libraries load a second sooner if they are imported inside it, where garbage is collected rarely.
+    """
     use_workspace_modules()
+    gc.set_threshold(RARE_COLLECTIONS)
     try:
         yield composed(Path()), [Path(argument) for argument in sys.argv[1:]]
     except InputError as error:
