@@ -1,21 +1,28 @@
 PYTHON ?= python3
 FULL ?= full
+IN ?= demo
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 ifneq ($(FACESPACE_MIRROR),)
 override FACESPACE_MIRROR := $(abspath $(FACESPACE_MIRROR))
 export FACESPACE_MIRROR
 endif
 
-.PHONY: demo full test lint bench ui weights
+.PHONY: demo quick full test lint bench ui weights
 
-demo: .venv/installed  ## run the pipeline on synthetic data
-	.venv/bin/facespace configure --if-changed
-	.venv/bin/dvc repro
+demo: .venv/installed  ## run the pipeline on synthetic data, in the workspace demo/
+	.venv/bin/facespace init demo --profile demo --update
+	cd demo && dvc repro
+	mkdir -p reports && cp -f demo/reports/index.html reports/
 	@echo "Open reports/index.html"
 
-full: .venv/installed  ## run it on the real data sets, in a workspace of its own
+quick: .venv/installed  ## run it on the real data sets, with short trainings
+	.venv/bin/facespace init quick --profile quick --update
+	cd quick && dvc repro --keep-going
+	@echo "Open quick/reports/index.html"
+
+full: .venv/installed  ## run it on the real data sets in full
 	.venv/bin/facespace init $(FULL) --profile full --update
-	cd $(FULL) && dvc repro
+	cd $(FULL) && dvc repro --keep-going
 	@echo "Open $(FULL)/reports/index.html"
 
 test: .venv/installed
@@ -32,12 +39,15 @@ bench: .venv/installed  ## dlib is compiled on the first run; a peer that fails 
 	.venv/bin/python -m benchmarks $(ONLY)
 
 ui: .venv/installed  ## MLflow's pages, on loopback; `make ui IN=full` shows that workspace's runs
-	cd $(or $(IN),.) && facespace ui
+	cd $(IN) && facespace ui
 
 weights: .venv/installed  ## copy the full workspace's models into the package
-	.venv/bin/python -m facespace.training.ship $(FULL)/models
+	.venv/bin/python -m facespace.export.ship $(FULL)/models
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
+ifdef TORCH_INDEX  # another build of torch, such as the CPU one
+	.venv/bin/pip install --quiet --constraint constraints.txt --no-deps --index-url $(TORCH_INDEX) torch torchvision
+endif
 	.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[train,dev]"
 	touch $@

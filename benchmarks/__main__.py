@@ -7,7 +7,9 @@ import tempfile
 
 import facespace  # noqa: F401 (turns telemetry off before any peer imports ONNX Runtime)
 
-GROUPS = ("landmarks", "morphing", "eigenfaces", "identify", "chernoff", "stages")
+GROUPS = (
+    "landmarks", "evaluating", "labels", "editor", "morphing", "shapes", "eigenfaces", "identify", "chernoff", "stages"
+)  # fmt: skip
 
 print("| Job | Through | Time | Peak memory | Peer | Peer's time | Speed-up |\n|---|---|--:|--:|---|--:|--:|")
 for name in sys.argv[1:] or GROUPS:

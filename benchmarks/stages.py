@@ -12,7 +12,8 @@ from facespace.landmarks import shipped
 from facespace.workspace.create import TEMPLATE
 from facespace.workspace.settings import compose
 
-PEOPLE = {"imm": 8, "w300": 40, "fei": 12, "celeba": 40, "orl": 4, "names": 36, "books": 0}
+PEOPLE = {"imm": 8, "w300": 40, "fei": 12, "celeba": 40, "orl": 4, "names": 36, "london": 8, "canada": 4}
+ABSENT = ("books", "wflw")  # they have no stand-ins
 
 
 def stage(name: str, size: str, arguments: str) -> None:
@@ -29,12 +30,14 @@ def run() -> None:
         for name, people in PEOPLE.items():
             count = people * (1 if name == "imm" else times)
             fetch_set({"module": f"facespace.datasets.{name}"}, {name: count}, Path(name))
+        for name in ABSENT:
+            fetch_set({"module": f"facespace.datasets.{name}"}, {"other": 1}, Path(name))
         models = "finder/model.onnx accurate/model.onnx fast/model.onnx"
-        stage("landmarks", f"{5 * times} test photos", f"w300 {models} out m.json")
+        stage("landmarks", f"{5 * times} test photos", f"w300 wflw {models} out a.json b.json c.json")
         stage("morph", f"{45 * times} frames", "imm out")
         stage("detect_fei", f"{12 * times} people", "fei fei.npy")
         stage("smile", f"{12 * times} people", "fei fei.npy out m.json")
+        stage("perception", f"{8 * times} people", "london canada out m.json")
         stage("eigenfaces", f"{64 * times} photos", "celeba fei fei.npy out m.json")
         stage("identify", f"{16 * times} people", "names orl fei fei.npy out m.json")
-    shutil.copy(DECODER, "books/model.npz")
-    stage("chernoff", "178 wines", "books books out m.json")
+    stage("chernoff", "178 wines", f"{DECODER} books out m.json")

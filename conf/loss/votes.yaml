@@ -1,4 +1,4 @@
-# For a VoteHead. The weights were chosen on 300-W's validation faces.
+# For a VoteHead. `across` was chosen on 300-W's validation faces.
 _target_: facespace.training.losses.votes
 distance: 18
 across: 1.5

@@ -56,7 +56,7 @@ def test_mp4_at_an_odd_size_keeps_its_frames_and_colours(tmp_path):
 
 def test_a_killed_command_leaves_nothing_half_written(tmp_path):
     script = """import os, signal, time
-from facespace.cli.batch import end_cleanly_when_killed
+from facespace.formats.files import end_cleanly_when_killed
 from facespace.formats.files import staged
 end_cleanly_when_killed()
 with staged("a") as draft:

@@ -51,7 +51,7 @@ def test_no_faces_in_face_free_pictures(model):
 )
 def test_an_unsure_proposal_needs_more_confidence(portraits, monkeypatch, score, confidence, count):
     finder, (image, points) = FaceFinder("fast"), portraits[0]
-    monkeypatch.setattr(finder.finder, "regions", lambda *_: np.array([[*finder.model.region(points), score]]))
+    monkeypatch.setattr(finder.proposer, "regions", lambda *_: np.array([[*finder.model.region(points), score]]))
     monkeypatch.setattr(finder.model, "locate", lambda *_: Face(points, confidence))
     assert len(finder.find(image)) == count
 

@@ -1,6 +1,5 @@
 """What every command does around its work: messages, progress, going on after a bad file, and safe output names."""
 
-import signal
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
@@ -13,7 +12,6 @@ from facespace.formats.outputs import check_outputs, extended, output_stems
 __all__ = [
     "Batch",
     "check_outputs",
-    "end_cleanly_when_killed",
     "extended",
     "output_stems",
     "print_scores",
@@ -28,18 +26,6 @@ Result = TypeVar("Result")
 def tell(message: str) -> None:
     """A message for the person, on standard error."""
     print(message, file=sys.stderr, flush=True)
-
-
-def end_cleanly_when_killed() -> None:
-    """Let `kill` or a closed terminal unwind the command as Ctrl-C does, so that no half-written output stays."""
-
-    def end(number: int, _: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # a second one ends it at once
-        sys.exit(128 + number)
-
-    for name in ("SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
-            signal.signal(number, end)
 
 
 def progress(items: Iterable[Item], what: str, total: int | None = None) -> Iterable[Item]:

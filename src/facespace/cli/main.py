@@ -19,8 +19,8 @@ from facespace.cli import (
     shapes,
     stimuli,
 )
-from facespace.cli.batch import end_cleanly_when_killed
 from facespace.errors import InputError
+from facespace.formats.files import end_cleanly_when_killed
 
 app = typer.Typer(
     help="Face landmarks, morphs, eigenfaces and Chernoff faces, all on your own machine.",

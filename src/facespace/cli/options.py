@@ -25,7 +25,6 @@ Align = Annotated[str, Option(metavar="procrustes|eyes|none", help="How the face
 Smooth = Annotated[bool, Option("--smooth", help="Warp by a thin-plate spline, which leaves no creases.")]
 Size = Annotated[str | None, Option(metavar="WxH", help="The picture's size in pixels.")]
 SchemeFile = Annotated[str | None, Option("--scheme", metavar="FILE", help="What the points are, if not built in.")]
-Mask = Annotated[str | None, Option(metavar="oval|outline", help="Show only the face, on mid grey.")]
 MatchLuminance = Annotated[bool, Option("--match-luminance", help="Give all one mean luminance and contrast.")]
 Label = Annotated[str | None, Option(metavar="COLUMN", help="The column of names.")]
 

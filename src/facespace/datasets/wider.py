@@ -10,13 +10,11 @@ from facespace.datasets.dataset import Dataset, Sample, Source, hold_out
 from facespace.datasets.record import require
 from facespace.errors import InputError, blame
 from facespace.formats.images import image_size
+from facespace.geometry.regions import region_of_box
 
 LABELS, PHOTOS = "train/label.txt", "images"
 USED = r"train/label\.txt|images/\d+--[\w-]+/\w[^/\\]*\.jpg"
 SMALLEST = 32  # pixels across; a smaller face's points are too coarse to learn from
-# A box takes in the forehead. The 68 points' square is about SIDE times its size and lies DROP sides lower: on the
-# training faces, the median square of a 68-point model is within 1% of that.
-SIDE, DROP = 0.9, 0.175
 WFLW_LIST, WFLW_FACES = "list_98pt_rect_attr_test.txt", 2500
 
 
@@ -61,9 +59,7 @@ def _region(box: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The square that a face's 68 points would span."""
     x, y, width, height = box
     across, down = points[3:].mean(0) - points[:2].mean(0)  # from eyes to mouth, which a profile does not shorten
-    side, angle = SIDE * np.sqrt(width * height), np.arctan2(-across, down)
-    drop = DROP * side
-    return np.array([x + width / 2 - drop * np.sin(angle), y + height / 2 + drop * np.cos(angle), side, angle])
+    return region_of_box(x, y, width, height, np.arctan2(-across, down))
 
 
 def _blocks(folder: Path) -> dict[str, list[str]]:

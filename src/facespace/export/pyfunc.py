@@ -16,14 +16,14 @@ class Exported(PythonModel):
     def predict(self, context: Any, model_input: np.ndarray, params: Any = None) -> np.ndarray:
         from facespace.chernoff.space import ShapeSpace
         from facespace.landmarks.find import SMALLEST_FACE, face_finder
-        from facespace.landmarks.finder import Finder
+        from facespace.landmarks.proposer import Proposer
 
         if self.kind == "landmarks":
             finder = face_finder(self.path)
             points = [face.points for face in finder.find(model_input)]
             return np.reshape(points, (-1, finder.model.scheme.count, 2))
         if self.kind == "finder":
-            return Finder(self.path).regions(model_input, SMALLEST_FACE)
+            return Proposer(self.path).regions(model_input, SMALLEST_FACE)
         space = ShapeSpace.load(self.path)
         return space.decode(space.encode(model_input))
 

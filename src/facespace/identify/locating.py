@@ -19,7 +19,9 @@ def likely_views(
     """Transforms that might bring the photo onto a frame, whose `mean` face has the points `shape`."""
     finder = face_finder()
     faces = finder.find(image)
-    faces = faces or finder.confirm(image, finder.finder.regions(image, max(16, max(image.shape) / 12), 0.05)[:4], 0.1)
+    faces = faces or finder.confirm(
+        image, finder.proposer.regions(image, max(16, max(image.shape) / 12), 0.05)[:4], 0.1
+    )
     views = []
     if faces and len(faces[0].points) == len(shape):
         x, y = np.rint(shape).astype(int).clip(0, np.subtract(size_of(part), 1)).T

@@ -13,8 +13,9 @@ from facespace.formats.images import as_image
 from facespace.geometry.align import invert, move, similarity
 from facespace.geometry.correspondence import corresponding
 from facespace.geometry.regions import distinct, region_of, region_to_crop
-from facespace.landmarks.finder import Finder
+from facespace.geometry.resample import size_of
 from facespace.landmarks.model import MIN_CONFIDENCE, LandmarkModel
+from facespace.landmarks.proposer import Proposer
 from facespace.landmarks.shipped import FINDER, model_path
 from facespace.landmarks.yunet import Yunet
 
@@ -23,6 +24,8 @@ SMALLEST_SHARE = 1 / 60  # of a large photo's longer side
 LEAST_MIN_FACE = 12  # pixels; no finder sees a smaller face
 FAR_FACE = 36  # pixels; what a second search looks for in a large photo where the first found nothing
 SURE_SCORE = 0.7  # a proposal that the finder scores lower needs more confidence, by half the shortfall
+UNPROPOSED_CONFIDENCE = 0.75  # what the weakest proposal needs
+LONGEST_CROP = 1.5  # the sides of a box around one face differ by less than this
 
 
 def smallest_face(image: np.ndarray) -> float:
@@ -33,13 +36,13 @@ def smallest_face(image: np.ndarray) -> float:
 class FaceFinder:
     """A `proposer` of regions and the landmark `model` that looks at each, loaded once and safe to share by threads."""
 
-    def __init__(self, model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None):
+    def __init__(self, model: str | Path = "accurate", proposer: str | Path = "small", threads: int | None = None):
         self.model = LandmarkModel(model_path(model), threads)
-        self.finder: Finder | Yunet
-        if detector == "yunet":
-            self.finder = Yunet()
+        self.proposer: Proposer | Yunet
+        if proposer == "yunet":
+            self.proposer = Yunet()
         else:
-            self.finder = Finder(FINDER if detector == "small" else model_path(detector), threads)
+            self.proposer = Proposer(FINDER if proposer == "small" else model_path(proposer), threads)
         # A user's network has seen few faces and frames them its own way, so a shipped one confirms each find first.
         own = self.model.header["source"]["variant"] == "own" or self.model.scheme.name != "ibug68"
         self.scout = LandmarkModel(model_path("fast"), threads) if own else self.model
@@ -57,10 +60,18 @@ class FaceFinder:
         faces = self._search(image, smallest)
         if not faces and not min_face and smallest > 1.1 * FAR_FACE:
             faces = self._search(image, FAR_FACE)
-        return faces
+        return faces or self._filling(image, smallest)
+
+    def _filling(self, image: np.ndarray, smallest: float) -> list[Face]:
+        """The face of a tight crop. With no surroundings to go by, the proposer may see only a part of it, or none."""
+        width, height = size_of(image)
+        if min(width, height) < smallest or max(width, height) > LONGEST_CROP * min(width, height):
+            return []
+        whole = [(width - 1) / 2, (height - 1) / 2, min(width, height), 0]
+        return self.confirm(image, np.array([whole]), UNPROPOSED_CONFIDENCE)
 
     def _search(self, image: np.ndarray, smallest: float) -> list[Face]:
-        regions = self.finder.regions(image, smallest)
+        regions = self.proposer.regions(image, smallest)
         return self.confirm(image, regions, MIN_CONFIDENCE + (SURE_SCORE - regions[:, 4]).clip(0) / 2)
 
     def confirm(self, image: np.ndarray, regions: np.ndarray, least: ArrayLike = MIN_CONFIDENCE) -> list[Face]:
@@ -99,16 +110,16 @@ def _as_boxes(boxes: ArrayLike) -> np.ndarray:
 
 
 @lru_cache(maxsize=6)
-def _loaded(path: Path, modified: int, detector: str | Path, threads: int | None) -> FaceFinder:
-    return FaceFinder(path, detector, threads)
+def _loaded(path: Path, modified: int, proposer: str | Path, threads: int | None) -> FaceFinder:
+    return FaceFinder(path, proposer, threads)
 
 
 def face_finder(
-    model: str | Path = "accurate", detector: str | Path = "small", threads: int | None = None
+    model: str | Path = "accurate", proposer: str | Path = "small", threads: int | None = None
 ) -> FaceFinder:
     """A `FaceFinder`, reused until its model's file changes."""
     path = model_path(model).absolute()
-    return _loaded(path, path.stat().st_mtime_ns, detector, threads)
+    return _loaded(path, path.stat().st_mtime_ns, proposer, threads)
 
 
 def find_faces(

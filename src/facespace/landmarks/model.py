@@ -17,9 +17,10 @@ from facespace.geometry.scores import face_scale, nme
 HALF_CONFIDENCE_NME = 10.0
 HOPELESS = 0.12  # a first pass with less confidence than this is not followed up
 MIN_CONFIDENCE = 0.5  # a find with less is no face
-# A face's expected NME from its second and third passes: least squares on 300-W's validation faces.
+# A face's expected NME from its second and third passes. Each of the network's two estimates counts for a little
+# under half, and the passes' distance makes up the rest, so that an ordinary face's figure stays near its real error.
 PER_OWN_ESTIMATE, PER_DISAGREEMENT = 0.44, 0.46
-SCATTER_SHARE = 0.6  # of a point's doubt; least squares on the same faces gives 0.5 to 0.7
+SCATTER_SHARE = 0.6  # of a point's doubt; least squares on 300-W's validation faces gives 0.5 to 0.7
 FURTHER_VIEWS = ((0.94, 0.05, False), (1.06, -0.05, True))  # zoom, tilt and mirroring; their errors partly cancel
 
 

@@ -1,4 +1,4 @@
-"""OpenCV's YuNet as a face finder, for crowds and very small faces."""
+"""OpenCV's YuNet as a proposer of faces, for crowds and very small faces."""
 
 import threading
 from pathlib import Path
@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from platformdirs import user_cache_path
 
+from facespace.geometry.regions import region_of_box
 from facespace.geometry.resample import resize
 from facespace.workspace.download import obtain
 
@@ -17,7 +18,7 @@ SMALLEST, LARGEST = 12, 400  # the faces that it sees well, in its own pixels
 
 
 class Yunet:
-    """Has the same `regions` as the shipped finder. Without a `path`, the model is downloaded once and verified."""
+    """Has the same `regions` as a `Proposer`. Without a `path`, the model is downloaded once and verified."""
 
     def __init__(self, path: Path | None = None) -> None:
         path = path or obtain(FILE, ADDRESS, user_cache_path("facespace"), SHA256)
@@ -39,7 +40,5 @@ class Yunet:
             faces = self.network.detect(level)[1]
         faces = np.empty((0, 15)) if faces is None else faces
         x, y, width, height, left_x, left_y, right_x, right_y = faces[:, :8].T / factor
-        angle, side = np.arctan2(right_y - left_y, right_x - left_x), 0.9 * np.sqrt(width * height)
-        drop = 0.175 * side  # its boxes take in the forehead, where a region starts at the brows
-        centre = x + width / 2 - drop * np.sin(angle), y + height / 2 + drop * np.cos(angle)
-        return np.column_stack([*centre, side, angle, faces[:, 14]])
+        angle = np.arctan2(right_y - left_y, right_x - left_x)
+        return np.column_stack([*region_of_box(x, y, width, height, angle), faces[:, 14]])

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from facespace.errors import InputError
-from facespace.landmarks.finder import STRIDE
+from facespace.landmarks.proposer import STRIDE
 from facespace.training.heads import Tensors
 from facespace.training.mosaics import Mosaics
 from facespace.training.networks import Network, check_backbone, normalised

@@ -11,7 +11,7 @@ LEAST_LOGIT = -20  # a target below this would be a denormal number, which is sl
 
 
 def misses(output: Tensors, batch: Tensors) -> tuple[Tensor, Tensor]:
-    """Each point's error `(B, N, 2)` in pixels, which is zero where it is unlabelled, and which `(B, N)` are labelled."""
+    """Each point's error `(B, N, 2)` in pixels, zero where it is unlabelled, and which `(B, N)` are labelled."""
     labelled = batch["points"].isfinite().all(-1)
     return (output["points"] - batch["points"].nan_to_num()) * labelled[..., None], labelled
 
@@ -53,7 +53,7 @@ def votes(output: Tensors, batch: Tensors, distance: float, across: float, sigma
 
 @torch.no_grad()
 def _cell_targets(centres: Tensor, batch: Tensors, sigma: float) -> tuple[Tensor, Tensor]:
-    """The vote `(B, N, 2, cells)` that each cell should cast, in cells, and the weight `(B, N, 1, cells)` it should have."""
+    """Each cell's right vote `(B, N, 2, cells)`, in cells, and its right weight `(B, N, 1, cells)`."""
     stride = centres[0, 1] - centres[0, 0]
     wanted = (batch["points"].nan_to_num()[..., None] - centres) / stride
     nearness = wanted.square().sum(2, keepdim=True) * (batch["is_face"][:, None, None, None] / (-2 * sigma**2))

@@ -13,7 +13,7 @@ from facespace.errors import InputError
 from facespace.geometry.align import move
 from facespace.geometry.regions import region_to_crop
 from facespace.geometry.resample import GREY, network_input
-from facespace.landmarks.finder import STRIDE, encode
+from facespace.landmarks.proposer import STRIDE, encode
 from facespace.training.augment import drawing_from, picture_transforms
 from facespace.training.building import chosen
 from facespace.training.samples import Item, Samples
@@ -22,7 +22,7 @@ from facespace.workspace.checks import check_keys
 
 Size = tuple[int, int]
 
-# The shares and ranges below were set by looking at mosaics, and at the finder's mistakes on validation photos.
+# The shares and ranges below are judgements, which the shipped finder was trained with. None was ablated.
 TILES_ACROSS = {1: 0.25, 2: 0.4, 3: 0.35}  # how often a mosaic has so many tiles each way
 UNEVEN = 0.2  # how far a cut between tiles strays, in tiles
 SIDES = (11, 200)  # faces outside this range belong to another scale of the photo
@@ -152,7 +152,7 @@ def _findable(regions: np.ndarray, size: Size) -> np.ndarray:
 
 
 def targets(regions: Sequence[np.ndarray], cells: np.ndarray) -> Item:
-    """For each of `cells`: its `heat`, 1 nearest a face's centre; that face's `values`; and its `share` of their loss."""
+    """Each cell's `heat`, 1 nearest a face's centre; that face's `values`; and its `share` of their loss."""
     heat, values, share = np.zeros(len(cells)), np.zeros((len(cells), 4)), np.zeros(len(cells))
     for region in regions:
         squared_distance = np.square((cells + 0.5) * STRIDE - 0.5 - region[:2]).sum(1)

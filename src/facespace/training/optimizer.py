@@ -6,7 +6,7 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-# Muon's own constants (Keller Jordan et al., 2024), and the scale of Adam's steps (Liu et al., 2025).
+# Muon's published constants, and the usual root mean square of Adam's steps, to which its own are scaled.
 NEWTON_SCHULZ = (3.4445, -4.775, 2.0315)
 MOMENTUM = 0.95
 ADAM_STEP_SIZE = 0.2

@@ -47,7 +47,7 @@ DOTTED = re.compile(r"[A-Za-z_]\w*(\.[A-Za-z_]\w*)+")
 
 @dataclass
 class _Module:
-    """A module's top level: the statements that define each name, and under "" those that run whenever it is imported."""
+    """A module's top level: the statements that define each name, and under "" all the others."""
 
     name: str
     package: str

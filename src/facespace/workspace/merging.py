@@ -103,7 +103,7 @@ def _put_inside(document: Any, key: str, rest: list[str], value: Any) -> None:
 
 
 def choose(defaults: list[Any], group: str, choice: Any) -> None:
-    """Set, add or remove the entry for `group` in a Hydra `defaults` list. A new one goes before the file's own keys."""
+    """Set, add or remove the entry for `group` in a Hydra `defaults` list. A new one goes before `_self_`."""
     names = [next(iter(entry)) if isinstance(entry, dict) else entry for entry in defaults]
     entries = [] if choice is REMOVED else [group if choice is LISTED else {group: choice}]
     if group in names:

@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from facespace.errors import InputError, blame
-from facespace.formats.files import write_text
+from facespace.formats.files import end_cleanly_when_killed, write_text
 from facespace.workspace.code import tree_digest
 from facespace.workspace.plan import plan
 from facespace.workspace.root import use_workspace_modules
@@ -75,6 +75,7 @@ def stage() -> Iterator[tuple[dict[str, Any], list[Path]]]:
 
     The training libraries load a second sooner if they are imported inside it, where garbage is collected rarely.
     """
+    end_cleanly_when_killed()
     use_workspace_modules()
     gc.set_threshold(RARE_COLLECTIONS)
     try:

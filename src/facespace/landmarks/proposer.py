@@ -1,4 +1,4 @@
-"""The small face finder: a score and a region at each cell of a few scales of the photo."""
+"""Proposing faces with the network `finder`: a score and a region at each cell of a few scales of the photo."""
 
 import math
 from pathlib import Path
@@ -16,7 +16,7 @@ STRIDE, TYPICAL_SIDE = 8, 48
 THRESHOLD = 0.2
 
 
-class Finder:
+class Proposer:
     """Proposes regions; the landmark network's confidence has the last word on each."""
 
     def __init__(self, path: str | Path, threads: int | None = None) -> None:
