@@ -24,10 +24,16 @@ stages:
       outs: ["data/prepared/${item}"]
 
   scenes:
-    cmd: python pipelines/scenes.py data/raw/w300 data/raw/yunet data/prepared/scenes
-    deps: [pipelines/scenes.py, .code/stage/scenes, data/raw/w300, data/raw/yunet]
+    cmd: python pipelines/scenes.py data/raw/w300 data/raw/yunet data/raw/wider data/prepared/scenes
+    deps: [pipelines/scenes.py, .code/stage/scenes, data/raw/w300, data/raw/yunet, data/raw/wider]
     params: [scenes]
     outs: [data/prepared/scenes]
+
+  turn:
+    cmd: python pipelines/turn.py data/prepared/w300 data/prepared/turned
+    deps: [pipelines/turn.py, .code/stage/turn, data/prepared/w300]
+    params: [turn, seed]
+    outs: [data/prepared/turned]
 
   mix:
     foreach: ${plan.mixes}
@@ -73,6 +79,22 @@ stages:
     deps: [pipelines/distil.py, .code/stage/distil, data/prepared/w300, data/prepared/scenes, models/detector/model.onnx]
     params: [distil, seed]
     outs: [data/prepared/distilled]
+
+  teach:
+    cmd: python pipelines/teach.py data/prepared/wider models/detector/model.onnx data/prepared/taught
+    deps: [pipelines/teach.py, .code/stage/teach, data/prepared/wider, models/detector/model.onnx]
+    params: [teach]
+    outs: [data/prepared/taught]
+
+  heads:
+    foreach: ${plan.heads}  # the data of `portrait`, if the profile trains it
+    do:
+      cmd: >-
+        python pipelines/heads.py data/raw/london data/prepared/w300 models/detector/model.onnx
+        data/prepared/heads data/prepared/transferred
+      deps: [pipelines/heads.py, .code/stage/heads, data/raw/london, data/prepared/w300, models/detector/model.onnx]
+      params: [heads, seed]
+      outs: [data/prepared/heads, data/prepared/transferred]
 
   evaluate:
     foreach:

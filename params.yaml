@@ -385,6 +385,70 @@ fast:
     weight_decay: 0.05
     muon_width: 256
   epochs: 10
+portrait:
+  callbacks: {}
+  start_from: weights/detector
+  mix:
+    transferred:
+      cache: data/prepared/transferred
+      share: 0.35
+  batch: 16
+  bf16: true
+  loss:
+    _target_: facespace.training.losses.votes
+    distance: 18
+    across: 1.5
+    sigma: 0.8
+  scheduler:
+    _target_: facespace.training.schedules.warm_up_and_fall
+    warm_up: 0.04
+    end: 0.0
+  samples:
+    _target_: facespace.training.samples.Crops
+    size:
+    - 192
+    - 192
+    framing: upright
+    margin: 1.2
+    background: 0.02
+    repeats: 1
+  network:
+    _target_: facespace.training.networks.LandmarkNet
+    head:
+      _target_: facespace.training.heads.VoteHead
+      _partial_: true
+      hidden: null
+    backbone:
+      _target_: facespace.training.backbones.Pyramid
+      name: resnet18.tv_in1k
+      pretrained: false
+      width: 96
+      separable: false
+      freeze_stem: true
+    int8: true
+  optimizer:
+    lr: 0.0008
+    _target_: facespace.training.optimizer.AdamW
+    weight_decay: 0.1
+    muon_width: 256
+  dataset:
+    cache: data/prepared/heads
+  augment:
+    geometry:
+      _target_: facespace.training.augment.Reframe
+      rotate: 9
+      scale: 0.09
+      shift: 0.04
+      squeeze: 0.05
+      wide: 0.15
+      flip: true
+    appearance:
+      _target_: facespace.training.augment.appearance
+      colour: 0.4
+      blur: 0.15
+      occlude: 0.2
+    glasses: 0.02
+  epochs: null
 own:
   callbacks: {}
   start_from: accurate
@@ -482,6 +546,8 @@ profile:
     finder: 96
   hard_faces: 4
   morphs_per_face: 1
+  turns_per_face: 0.2
+  heads_per_person: 1
   repeats: 1
 recipe:
   name: tuned
@@ -511,13 +577,13 @@ datasets:
   wider:
     module: facespace.datasets.wider
     prepare:
-      validation: 0.05
+      validation: 0.1
       face: 144
       context: 2.2
   london:
     module: facespace.datasets.london
     prepare:
-      validation: 0.1
+      validation: 0.15
       face: 448
       context: 1.5
   canada:
@@ -544,7 +610,9 @@ variant:
   london: auto
   canada: auto
 scenes:
-  validation: 0.05
+  validation:
+    w300: 0.05
+    wider: 0.1
   face: 112
   context: 3.4
 distil:
@@ -552,6 +620,21 @@ distil:
   patchwork: 0.3
   smallest: 60
   least_confidence: 0.8
+turn:
+  per_face: 0.2
+  degrees:
+  - 35
+  - 80
+teach:
+  smallest: 40
+  least_confidence: 0.75
+  within: 0.035
+heads:
+  validation: 0.15
+  per_person: 1
+  patchwork: 0.4
+  backdrops: 0.65
+  turns: 0.2
 landmarks:
   hard_faces: 4
   infants: 299189676_1 305612849_1 2977452543_1 2978322154_2 2981942448_1 2990717111_1
@@ -601,6 +684,7 @@ plan:
     fast-wider:
       cache: data/prepared/wider
       note: data/mixed/fast/wider
+  heads: []
   trainings:
     nose:
       data: data/prepared/imm
@@ -677,4 +761,4 @@ plan:
   studies:
     model: .code/shipped
     finder: .code/shipped
-conf_digest: conf-6593050a89dd4ea3c986
+conf_digest: conf-7480a2f1fef9c7dad4d3

@@ -7,6 +7,7 @@ defaults:
   - model@finder: finder
   - model@accurate: accurate
   - model@fast: fast
+  - model@portrait: portrait
   - model@own: own
   - shared  # after the models, so that Hydra knows the recipe when it reads them
   - _self_
@@ -16,8 +17,8 @@ datasets:
   imm: {module: facespace.datasets.imm, prepare: {validation: 0.125, width: 320}}
   w300: {module: facespace.datasets.w300, prepare: {validation: 0.05, face: 176, context: 1.9}}
   helen: {module: facespace.datasets.helen, prepare: {validation: 0.1}}
-  wider: {module: facespace.datasets.wider, prepare: {validation: 0.05, face: 144, context: 2.2}}
-  london: {module: facespace.datasets.london, prepare: {validation: 0.1, face: 448, context: 1.5}}
+  wider: {module: facespace.datasets.wider, prepare: {validation: 0.1, face: 144, context: 2.2}}
+  london: {module: facespace.datasets.london, prepare: {validation: 0.15, face: 448, context: 1.5}}
   canada: {module: facespace.datasets.canada}
   wflw: {module: facespace.datasets.wflw}
   fei: {module: facespace.datasets.fei}
@@ -31,9 +32,23 @@ datasets:
 # the reduced one. A set that is not listed takes `auto`.
 variant: {w300: auto, celeba: auto, wider: auto, wflw: auto, london: auto, canada: auto}
 
-scenes: {validation: "${datasets.w300.prepare.validation}", face: 112, context: 3.4}
+scenes:
+  validation: {w300: "${datasets.w300.prepare.validation}", wider: "${datasets.wider.prepare.validation}"}
+  face: 112
+  context: 3.4
 
 distil: {morphs_per_face: "${profile.morphs_per_face}", patchwork: 0.3, smallest: 60, least_confidence: 0.8}
+
+turn: {per_face: "${profile.turns_per_face}", degrees: [35, 80]}
+
+teach: {smallest: 40, least_confidence: 0.75, within: 0.035}
+
+heads:
+  validation: ${datasets.london.prepare.validation}
+  per_person: ${profile.heads_per_person}
+  patchwork: 0.4
+  backdrops: 0.65
+  turns: 0.2
 
 landmarks:
   hard_faces: ${profile.hard_faces}

@@ -1,7 +1,7 @@
-"""Cache 300-W's training photos whole, with YuNet's regions for the faces that nobody labelled."""
+"""Cache 300-W's and WIDER's training photos whole, with the region of every face."""
 
 from facespace.datasets.scenes import prepare_scenes
 from facespace.workspace.settings import stage
 
-with stage() as (params, (raw, weights, out)):
-    prepare_scenes(raw, weights, out, **params["scenes"])
+with stage() as (params, (w300, weights, wider, out)):
+    prepare_scenes(w300, weights, wider, out, **params["scenes"])

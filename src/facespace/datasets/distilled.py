@@ -35,14 +35,18 @@ def distil(
     faces = Cache(faces_folder)
     entries = chain(
         (Entry(faces.image(row), faces.labels[row], split, faces.units[row]) for row, split in enumerate(faces.splits)),
-        bystanders(Cache(scenes_folder), LandmarkModel(teacher, 1), smallest, least_confidence),
+        bystanders(
+            Cache(scenes_folder), len(faces.rows("train")), LandmarkModel(teacher, 1), smallest, least_confidence
+        ),
         morphs(faces, round(morphs_per_face * len(faces.rows("train"))), seed, patchwork),
     )
     write_cache(out, entries, faces.scheme, faces.source)
 
 
-def bystanders(scenes: Cache, teacher: LandmarkModel, smallest: float, least_confidence: float) -> Iterator[Entry]:
-    """The faces of the training photos that nobody labelled, with the teacher's points (model-labelled)."""
+def bystanders(
+    scenes: Cache, photos: int, teacher: LandmarkModel, smallest: float, least_confidence: float
+) -> Iterator[Entry]:
+    """The unlabelled faces of the first training `photos`, 300-W's, with the teacher's points (model-labelled)."""
 
     def label(job: tuple[int, np.ndarray]) -> Entry | None:
         face = teacher.locate(scenes.image(job[0]), job[1])
@@ -50,7 +54,8 @@ def bystanders(scenes: Cache, teacher: LandmarkModel, smallest: float, least_con
             return None
         return Entry(*cut_face(scenes.image(job[0]), face.points, FACE, CONTEXT)[:2], "train")
 
-    jobs = [(row, region) for row in scenes.rows("train") for region in scenes.labels[row, 1:] if region[2] >= smallest]
+    rows = scenes.rows("train")[:photos]
+    jobs = [(row, region) for row in rows for region in scenes.labels[row, 1:] if region[2] >= smallest]
     return filter(None, in_parallel(label, jobs))
 
 
@@ -60,6 +65,15 @@ def _chances(faces: Cache, rows: np.ndarray) -> np.ndarray:
     lightness, turn = (np.array([face[name] for face in measured]) for name in ("skin lightness", "head turn"))
     weights = 1 + 2.0 * (lightness < np.quantile(lightness, 0.25)) + 2.0 * (turn > np.quantile(turn, 0.75))
     return weights / weights.sum()
+
+
+def colour_shares(size: tuple[int, int], patchwork: float, random: np.random.Generator) -> np.ndarray:
+    """The second face's share of each pixel of a square morph: up to half all over or, so often, all in patches."""
+    even = np.full(size, max(0, random.uniform(-0.2, 0.5)), np.float32)
+    if random.random() >= patchwork:
+        return even
+    noise = random.standard_normal((random.integers(4, 9),) * 2, np.float32)
+    return (0.5 + 1.5 * cv2.resize(noise, size, interpolation=cv2.INTER_CUBIC)).clip(0, 1)
 
 
 def morphs(faces: Cache, count: int, seed: int, patchwork: float) -> Iterator[Entry]:
@@ -78,11 +92,7 @@ def morphs(faces: Cache, count: int, seed: int, patchwork: float) -> Iterator[En
         a, b = faces.labels[pair]
         start = move(region_to_crop(region_of(a, faces.upright), size, CONTEXT), a)
         points = start + random.uniform(0.3, 1) * (align(b, start) - start)
-        share = np.full(size, max(0, random.uniform(-0.2, 0.5)), np.float32)
-        if random.random() < patchwork:
-            noise = random.standard_normal((random.integers(4, 9),) * 2, np.float32)
-            share = (0.5 + 1.5 * cv2.resize(noise, size, interpolation=cv2.INTER_CUBIC)).clip(0, 1)
-        warp = Warp(points, size)
+        warp, share = Warp(points, size), colour_shares(size, patchwork, random)
         warped = [warp.apply(faces.image(row), faces.labels[row], points) for row in pair]
         return Entry(cv2.blendLinear(*warped, 1 - share, share), points, "morph")
 

@@ -26,6 +26,11 @@ class Scene:
     boxes: np.ndarray
     points: np.ndarray
 
+    def regions(self) -> np.ndarray:
+        """Each face's region `(M, 4)`. One without points is taken to be upright."""
+        regions = [_region(box, points) for box, points in zip(self.boxes, self.points, strict=True) if box[2:].all()]
+        return np.reshape(regions, (-1, 4))
+
 
 def read_scenes(folder: Path) -> list[Scene]:
     """Every photo, with every box. What lies outside the boxes is background."""
@@ -55,11 +60,17 @@ def read_wider(folder: Path, validation: float | None = None) -> list[Sample]:
     return hold_out(samples, validation, "val")
 
 
+def split_scenes(folder: Path, validation: float) -> list[tuple[Scene, str]]:
+    """Every photo with its split, which is `val` where `read_wider` has its faces validate."""
+    held = {sample.group for sample in read_wider(folder, validation) if sample.split == "val"}
+    return [(scene, "val" if scene.photo.name in held else "train") for scene in read_scenes(folder)]
+
+
 def _region(box: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The square that a face's 68 points would span."""
     x, y, width, height = box
     across, down = points[3:].mean(0) - points[:2].mean(0)  # from eyes to mouth, which a profile does not shorten
-    return region_of_box(x, y, width, height, np.arctan2(-across, down))
+    return region_of_box(x, y, width, height, np.nan_to_num(np.arctan2(-across, down)))
 
 
 def _blocks(folder: Path) -> dict[str, list[str]]:

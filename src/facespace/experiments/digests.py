@@ -27,7 +27,7 @@ def check_settings(params: dict[str, Any]) -> None:
         raise InputError(f"conf/ has changed since params.yaml was written. {again}")
     if params["plan"] != plan(params):
         raise InputError(f"params.yaml was edited in a way that changes the stages, which only conf/ can. {again}")
-    check_params(params, Path(), [*models_in(params), "own"])
+    check_params(params, Path(), [*models_in(params), "own", "portrait"])
     check_keys("variant", params["variant"], params["datasets"])
     check_keys("profile.synthetic", params["profile"]["synthetic"] or {}, params["datasets"])
     for model in models_in(params):

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from facespace.geometry.align import as_complex, from_complex
+from facespace.geometry.align import as_complex, from_complex, invert, move
 
 # Such a box takes in the forehead, where a region starts at the brows. On WIDER's training faces, these two place a
 # region within 1% of that of the 68 points, at the median.
@@ -34,6 +34,12 @@ def region_to_crop(region: np.ndarray, size: tuple[int, int], margin: float = 1.
     x, y, side, angle = region.tolist()
     factor = cmath.rect(min(size) / (side * margin), -angle)
     return from_complex(factor, complex(size[0] - 1, size[1] - 1) / 2 - factor * complex(x, y))
+
+
+def laid_in(region: np.ndarray, shape: np.ndarray) -> np.ndarray:
+    """An upright `shape` `(N, 2)`, moved to fill `region`."""
+    x, y, side, _ = region_of(shape)
+    return move(invert(region_to_crop(region, (1, 1))), (shape - (x, y)) / side)
 
 
 def distinct(regions: np.ndarray) -> list[int]:

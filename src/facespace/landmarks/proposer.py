@@ -14,6 +14,7 @@ from facespace.geometry.resample import GREY, resize
 SMALLEST, LARGEST = 16, 130  # the faces that the network sees well, in its own pixels
 STRIDE, TYPICAL_SIDE = 8, 48
 THRESHOLD = 0.2
+OUTPUTS = 6  # at each cell: the score, two offsets, the size, and the cosine and sine of the angle
 
 
 class Proposer:
@@ -47,13 +48,16 @@ class Proposer:
 
 
 def decode(values: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    """The rows `(x, y, side, angle, score)` that the outputs `(M, 5)` at `cells` `(M, 2)` stand for."""
+    """The rows `(x, y, side, angle, score)` that the outputs `(M, OUTPUTS)` at `cells` `(M, 2)` stand for."""
     side = TYPICAL_SIDE * np.exp(values[:, 3])
     centres = (cells + 0.5) * STRIDE - 0.5 + values[:, 1:3] * side[:, None] / 4
-    return np.column_stack([centres, side, values[:, 4], 1 / (1 + np.exp(-values[:, 0]))])
+    gives_direction = values.shape[1] == OUTPUTS  # a finder that release 0.1 trained gives a small angle itself
+    angles = np.arctan2(values[:, 5], values[:, 4]) if gives_direction else values[:, 4]
+    return np.column_stack([centres, side, angles, 1 / (1 + np.exp(-values[:, 0]))])
 
 
 def encode(region: np.ndarray, cells: np.ndarray) -> np.ndarray:
-    """The four outputs after the score that `cells` `(M, 2)` should give for `region`."""
+    """The outputs after the score that `cells` `(M, 2)` should give for `region`."""
     offsets = (region[:2] - ((cells + 0.5) * STRIDE - 0.5)) * 4 / region[2]
-    return np.column_stack([offsets, np.tile([math.log(region[2] / TYPICAL_SIDE), region[3]], (len(cells), 1))])
+    alike = [math.log(region[2] / TYPICAL_SIDE), math.cos(region[3]), math.sin(region[3])]
+    return np.column_stack([offsets, np.tile(alike, (len(cells), 1))])

@@ -7,7 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional as F
 
 from facespace.errors import InputError
-from facespace.landmarks.proposer import STRIDE
+from facespace.landmarks.proposer import OUTPUTS, STRIDE
 from facespace.training.heads import Tensors
 from facespace.training.mosaics import Mosaics
 from facespace.training.networks import Network, check_backbone, normalised
@@ -16,7 +16,7 @@ RARE_LOGIT = -3.0  # few cells hold a face, so an untrained finder starts by giv
 
 
 class FinderNet(Network):
-    """At each cell: is a face centred here, and where exactly, how large and how tilted is it?"""
+    """At each cell: is a face centred here, and where exactly, how large and which way up is it?"""
 
     exports = ("maps",)
 
@@ -25,9 +25,9 @@ class FinderNet(Network):
         check_backbone(backbone, (samples.side, samples.side))
         if backbone.stride != STRIDE:
             raise InputError(f"network.backbone: the finder needs a map of stride {STRIDE}, not {backbone.stride}")
-        self.backbone, self.head = backbone, nn.Conv2d(backbone.width, 5, 1)
+        self.backbone, self.head = backbone, nn.Conv2d(backbone.width, OUTPUTS, 1)
         nn.init.normal_(self.head.weight, std=0.01)
-        self.head.bias = nn.Parameter(torch.tensor([RARE_LOGIT, 0, 0, 0, 0]))
+        self.head.bias = nn.Parameter(torch.tensor([RARE_LOGIT, *[0] * (OUTPUTS - 1)]))
 
     def forward(self, images: Tensor) -> Tensors:
         return {"maps": self.head(self.backbone(normalised(images, self.backbone.channels)))}

@@ -11,11 +11,13 @@ import numpy as np
 
 from facespace.errors import InputError
 from facespace.geometry.align import move
-from facespace.geometry.regions import region_to_crop
-from facespace.geometry.resample import GREY, network_input
-from facespace.landmarks.proposer import STRIDE, encode
+from facespace.geometry.recognise import mean_shapes
+from facespace.geometry.regions import laid_in, region_to_crop
+from facespace.geometry.resample import GREY, network_input, size_of
+from facespace.landmarks.proposer import OUTPUTS, STRIDE, encode
 from facespace.training.augment import drawing_from, picture_transforms
 from facespace.training.building import chosen
+from facespace.training.masks import masked
 from facespace.training.samples import Item, Samples
 from facespace.training.sets import Sets
 from facespace.workspace.checks import check_keys
@@ -26,8 +28,9 @@ Size = tuple[int, int]
 TILES_ACROSS = {1: 0.25, 2: 0.4, 3: 0.35}  # how often a mosaic has so many tiles each way
 UNEVEN = 0.2  # how far a cut between tiles strays, in tiles
 SIDES = (11, 200)  # faces outside this range belong to another scale of the photo
-STEEPEST = 1.8  # radians; a face that is tilted further counts as background
-STEEP_SHARE, STEEP_FACTOR = 0.15, 3  # so many faces are tilted so many times as far
+ANY_ANGLE_SHARE = 0.5  # of the faces are any way up, and the rest near upright, as most are in photos
+MOST_ENLARGED = 2.5  # a face that is enlarged more is only a blur
+MASKED_SHARE = 0.06
 CUT_SHARE = 0.2  # of the faces have the photo end close by
 FILLED_SHARE = 0.75  # of the tiles have background beyond the photo's edge, or its grey would give small faces away
 FACE_REACH = 0.55  # from a face's centre to where background begins, in its sides
@@ -73,23 +76,26 @@ class Mosaics(Samples):
         """A photo of the same split."""
         return draw.choice(self.peers[self.sets.splits[row]])
 
-    def _photo(self, row: int) -> tuple[np.ndarray, np.ndarray]:
-        """A photo and its faces' regions `(M, 4)`, the labelled face's first."""
-        regions = self.sets.labels[row]
-        return self.sets.image(row), regions[np.isfinite(regions[:, 0])]
+    def _photo(self, row: int, draw: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+        """A photo and its faces' regions `(M, 4)`. Any face may come first, as often as its area says."""
+        regions = self.sets.labels[row][np.isfinite(self.sets.labels[row, :, 0])]
+        areas = np.square(regions[:, 2])
+        return self.sets.image(row), np.roll(regions, -draw.choice(len(regions), p=areas / areas.sum()), 0)
 
     def _tile(self, row: int, size: Size, draw: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
         """A tile and the regions of the faces in it."""
-        image, regions = self._photo(row)
+        image, regions = self._photo(row, draw)
         if draw.random() < self.background / 2:
             return self._backdrop(row, size, draw), regions[:0]
         if draw.random() < self.background / 2:
             window = _window_beside(regions[0], image, draw)
         else:
-            window = self._window_around(regions[0], draw)
+            window = self._window_around(regions[0], min(size) / MOST_ENLARGED, draw)
+            if draw.random() < MASKED_SHARE:
+                image = masked(image, laid_in(regions[0], mean_shapes()["ibug68"]), draw)
             if draw.random() < CUT_SHARE:
                 image, corner = _cut_close(image, regions[0], draw)
-                window, regions = window - (*corner, 0, 0), regions[:1] - (*corner, 0, 0)
+                window, regions = window - (*corner, 0, 0), _inside(regions - (*corner, 0, 0), size_of(image))
         view = region_to_crop(window, size)
         tile = network_input(image, view, size)
         if draw.random() < FILLED_SHARE:
@@ -100,16 +106,16 @@ class Mosaics(Samples):
             tile, found = tile[:, ::-1], found * (-1, 1, 1, -1) + (size[0] - 1, 0, 0, 0)
         return tile, _findable(found, size)
 
-    def _window_around(self, face: np.ndarray, draw: np.random.Generator) -> np.ndarray:
-        """A region of one to five times the face's size, with the face anywhere in it."""
-        span = face[2] * math.exp(draw.uniform(0, 1.6))
+    def _window_around(self, face: np.ndarray, least: float, draw: np.random.Generator) -> np.ndarray:
+        """A region of one to five times the face's size, and of `least` pixels, with the face anywhere in it."""
+        span = max(face[2] * math.exp(draw.uniform(0, 1.6)), least)
         centre = face[:2] + draw.triangular(-0.48, 0, 0.48, 2) * span
-        spread = self.rotate * (STEEP_FACTOR if draw.random() < STEEP_SHARE else 1)
-        return np.array([*centre, span, draw.normal(0, spread)])
+        angle = draw.uniform(-np.pi, np.pi) if draw.random() < ANY_ANGLE_SHARE else draw.normal(0, self.rotate)
+        return np.array([*centre, span, angle])
 
     def _backdrop(self, row: int, size: Size, draw: np.random.Generator) -> np.ndarray:
         """A face-free strip of some photo, repeated in mirror images, whose symmetry makes good false faces."""
-        image, regions = self._photo(self._another(row, draw))
+        image, regions = self._photo(self._another(row, draw), draw)
         reach = FACE_REACH * regions[:, 2:3]
         left, top = (regions[:, :2] - reach).min(0).clip(0).astype(int)
         right, bottom = (regions[:, :2] + reach).max(0).astype(int)
@@ -140,20 +146,24 @@ def _cut_close(image: np.ndarray, face: np.ndarray, draw: np.random.Generator) -
     """The photo cut off close to the face, or inside it, and where that piece starts."""
     nearest = 0.15 if draw.random() < 0.3 else 0.42  # in sides from the centre; the face ends at 0.5
     reach = face[2] * draw.uniform(nearest, 0.75, 4)
-    left, top, right, bottom = np.maximum(np.tile(face[:2], 2) + reach * (-1, -1, 1, 1), 0).astype(int)
+    last = np.subtract(size_of(image), 1)  # WIDER's boxes may lie past the edge
+    left, top, right, bottom = (np.tile(face[:2], 2) + reach * (-1, -1, 1, 1)).clip(0, np.tile(last, 2)).astype(int)
     return image[top : bottom + 1, left : right + 1], (left, top)
 
 
+def _inside(regions: np.ndarray, size: Size) -> np.ndarray:
+    """The regions that are centred in a picture of `size`."""
+    return regions[((regions[:, :2] >= 0) & (regions[:, :2] < size)).all(1)]
+
+
 def _findable(regions: np.ndarray, size: Size) -> np.ndarray:
-    """The regions that are centred in a tile of `size`, and of a size and tilt that the finder should report."""
-    inside = ((regions[:, :2] >= 0) & (regions[:, :2] < size)).all(1)
-    sized = (regions[:, 2] > SIDES[0]) & (regions[:, 2] < SIDES[1])
-    return regions[inside & sized & (abs(regions[:, 3]) < STEEPEST)]
+    """The regions of a tile that the finder should report."""
+    return _inside(regions[(regions[:, 2] > SIDES[0]) & (regions[:, 2] < SIDES[1])], size)
 
 
 def targets(regions: Sequence[np.ndarray], cells: np.ndarray) -> Item:
     """Each cell's `heat`, 1 nearest a face's centre; that face's `values`; and its `share` of their loss."""
-    heat, values, share = np.zeros(len(cells)), np.zeros((len(cells), 4)), np.zeros(len(cells))
+    heat, values, share = np.zeros(len(cells)), np.zeros((len(cells), OUTPUTS - 1)), np.zeros(len(cells))
     for region in regions:
         squared_distance = np.square((cells + 0.5) * STRIDE - 0.5 - region[:2]).sum(1)
         width = max(PEAK_WIDTH * region[2], LEAST_PEAK_WIDTH)

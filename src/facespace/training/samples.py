@@ -17,6 +17,7 @@ from facespace.training.sets import EYES, Sets
 
 Item = dict[str, Any]
 Key = tuple[int, int | None]  # a row, and the number of its augmented draw or None for the plain one
+WRONG_WAY_UP = np.radians(80)  # less the widest jitter of 33 degrees, it stays clear of the tilts that are learnt
 
 
 class Samples:
@@ -73,7 +74,8 @@ class Crops(Samples):
     """Images with their points. `framing` is the `whole` picture, the points' `box`, or that box turned `upright`.
 
     An item holds the `image` `(H, W, 3)`, its `points` `(N, 2)` with NaN for the unlabelled ones, the `normals` of
-    their lines, the `scale` that normalises an error, and `is_face`, which is 0 for a crop of the background.
+    their lines, the `scale` that normalises an error, and `is_face`, which is 0 for the shares that show
+    `background` or a face that is `overturned`: a network that has seen those is unsure of them, and not wrong.
     """
 
     test_name = "test_crop"  # one pass over a crop from the true points, unlike a score from the photo
@@ -88,16 +90,17 @@ class Crops(Samples):
         margin: float = 1.0,
         only: Sequence[int] | None = None,
         background: float = 0.0,
+        overturned: float = 0.0,
         repeats: int = 1,
     ) -> None:
         super().__init__(sets, seed, repeats)
         check_choice("framing", framing, ["whole", "box", "upright"])
-        if framing == "whole" and (margin != 1 or background):
-            raise InputError("samples.margin and samples.background have no effect when samples.framing is `whole`")
+        if framing == "whole" and (margin != 1 or background or overturned):
+            raise InputError("samples.margin, background and overturned have no effect when samples.framing is `whole`")
         if framing == "upright" and only:
             raise InputError("samples.only needs samples.framing `whole` or `box`: a few points cannot frame a face")
         self.scheme, self.size = sets.scheme, (size[0], size[1])
-        self.framing, self.margin, self.background = framing, margin, background
+        self.framing, self.margin, self.background, self.overturned = framing, margin, background, overturned
         self.only = list(only or range(self.scheme.count))
         self.points = len(self.only)
         self.scored = np.isin(self.only, self.scheme.scored)
@@ -123,6 +126,8 @@ class Crops(Samples):
             region = self.region(row)
             if random is not None and random.random() < self.background:
                 region, is_face = _beside(region, random), False
+            elif random is not None and self.overturned and random.random() < self.overturned:
+                region, is_face = region + (0, 0, 0, random.uniform(WRONG_WAY_UP, 2 * np.pi - WRONG_WAY_UP)), False
             view = region_to_crop(region, self.size, self.margin)
         transforms = self.plain if random is None else drawing_from(random, self.augmented)
         labels = {"points": self.sets.labels[row], "shape": self.sets.shapes[row], "eyes": self.sets.eye_centres(row)}

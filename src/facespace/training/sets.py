@@ -10,10 +10,9 @@ import numpy as np
 from facespace.datasets.cache import Cache
 from facespace.datasets.record import is_missing
 from facespace.errors import InputError
-from facespace.geometry.align import invert, move
 from facespace.geometry.completion import completed
 from facespace.geometry.correspondence import HUB, convert
-from facespace.geometry.regions import region_of, region_to_crop
+from facespace.geometry.regions import laid_in
 from facespace.training.building import chosen, make
 from facespace.workspace.checks import check_keys
 
@@ -65,12 +64,8 @@ class Sets:
         if self.scheme.name == HUB:  # a set's own regions, such as WIDER's, are those that the 68 points would span
             regions = np.concatenate([cache.regions for cache in self.caches])
             for row in np.flatnonzero(np.isfinite(regions[:, 0])):  # they place a profile better than five points do
-                shapes[row] = self._laid_in(regions[row])
+                shapes[row] = laid_in(regions[row], self.upright)
         return shapes
-
-    def _laid_in(self, region: np.ndarray) -> np.ndarray:
-        """The mean shape, filling `region`."""
-        return move(invert(region_to_crop(region, (1, 1))), self.upright - region_of(self.upright)[:2])
 
     def rows(self, split: str) -> np.ndarray:
         """The indices of a split's entries that have enough labels to use."""

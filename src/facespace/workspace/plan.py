@@ -12,9 +12,13 @@ SHIPPED_DIGEST = ".code/shipped"
 
 
 def models_in(params: Mapping[str, Any]) -> list[str]:
-    """The sections that describe a training. `own` is one only once `own_data` is set."""
+    """The sections that describe a training. `own` is one only with `own_data`, and `portrait` only with epochs."""
     names = [name for name, section in params.items() if isinstance(section, Mapping) and "network" in section]
-    return [name for name in names if name != "own" or params["own_data"] or "cache" in params["own"]["dataset"]]
+    is_wanted = {
+        "own": params["own_data"] or "cache" in params["own"]["dataset"],
+        "portrait": params["portrait"]["epochs"] is not None,
+    }
+    return [name for name in names if is_wanted.get(name, True)]
 
 
 def settings_of(params: Mapping[str, Any], model: str) -> dict[str, Any]:
@@ -43,6 +47,7 @@ def plan(params: Mapping[str, Any]) -> dict[str, Any]:
             for model in trainings
             for name, cache in _mixed(params[model]).items()
         },
+        "heads": [model for model in trainings if model == "portrait"],
         "trainings": trainings,
         "exports": {model: files for model, files in trainings.items() if model != "own"},
         "own": {model: files for model, files in trainings.items() if model == "own"},

@@ -73,6 +73,9 @@ def migrated(name: str, text: str) -> str:
     before = dump(document)
     if name.startswith("conf/profile/") and document.get("synthetic"):
         document["synthetic"].setdefault("names", NAMES)
+    if name.startswith("conf/profile/") and "morphs_per_face" in document:
+        document.setdefault("turns_per_face", 1)
+        document.setdefault("heads_per_person", 1)
     if name == "conf/scheduler/linear.yaml" and "schedule" in document:
         document.update(SCHEDULES.get(document.pop("schedule"), {}))
     _move_schedules(document)
