@@ -4,12 +4,14 @@ import cmath
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from facespace.geometry.align import as_complex, from_complex, invert, move
 
 # Such a box takes in the forehead, where a region starts at the brows. On WIDER's training faces, these two place a
 # region within 1% of that of the 68 points, at the median.
 BOX_SIDE, BOX_DROP = 0.9, 0.175
+SAME_FACE = 0.4  # of the larger side: two faces' centres lie further apart
 
 
 def region_of(points: np.ndarray, upright: np.ndarray | None = None) -> np.ndarray:
@@ -42,12 +44,16 @@ def laid_in(region: np.ndarray, shape: np.ndarray) -> np.ndarray:
     return move(invert(region_to_crop(region, (1, 1))), (shape - (x, y)) / side)
 
 
+def is_among(region: np.ndarray, others: ArrayLike) -> bool:
+    """Whether `region` shows the same face as one of the regions `others`."""
+    x, y, side, _ = np.reshape(others, (-1, 4)).T
+    return bool((np.hypot(x - region[0], y - region[1]) < SAME_FACE * np.maximum(side, region[2])).any())
+
+
 def distinct(regions: np.ndarray) -> list[int]:
     """The indices of the regions `(M, 4)` that do not show the same face as an earlier one."""
     kept: list[int] = []
-    for index, (x, y, side, _) in enumerate(regions):
-        others = regions[kept]
-        near = np.hypot(others[:, 0] - x, others[:, 1] - y) < 0.4 * np.maximum(others[:, 2], side)
-        if not near.any():
+    for index, region in enumerate(regions):
+        if not is_among(region, regions[kept]):
             kept.append(index)
     return kept

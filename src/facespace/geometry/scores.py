@@ -7,6 +7,7 @@ from facespace.geometry.schemes import Scheme
 FAILURE_NME = 8.0  # the limit of `failure_percent`
 PAPER_LIMIT = 10.0  # the limit of FR@10 and AUC@10, which papers on 300-W and WFLW report
 EYES_PER_SIDE = 0.6  # on 300-W, the mean distance between the outer eye corners over the side of the points' box
+LEAST_OF_FRONTAL = 0.85  # low enough to leave all but well turned heads as they are
 
 
 def labelled(truth: np.ndarray) -> np.ndarray:
@@ -40,6 +41,16 @@ def face_scale(truth: np.ndarray, scheme: Scheme, typical: np.ndarray | None = N
             guess = np.where(np.isfinite(fitted), fitted, guess)
         scale = np.where(np.isnan(scale), guess, scale)
     return np.maximum(scale, 1e-6)
+
+
+def steady_scale(points: np.ndarray, scheme: Scheme, typical: np.ndarray) -> float:
+    """`face_scale` of a whole shape `(N, 2)`, kept from shrinking to nothing as a head turns to profile.
+
+    Scores do not use it. It weighs a face in a loss, and turns an error into a confidence.
+    """
+    both = labelled(points) & labelled(typical)
+    frontal = face_scale(typical, scheme) * _spread(points, both) / max(_spread(typical, both), 1e-9)
+    return float(np.fmax(face_scale(points, scheme), LEAST_OF_FRONTAL * frontal))
 
 
 def _box_side(points: np.ndarray) -> np.ndarray:

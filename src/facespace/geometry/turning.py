@@ -81,7 +81,7 @@ def turned(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The image with the level head of `face` `(68, 2)` turned right by `angle` radians, and where `points` then lie.
 
-    A hidden point keeps its place behind the face, but one of `outline` moves to the visible edge, as labellers have it.
+    A hidden point keeps its place behind the face, but one of `outline` moves to the visible edge, as in 300-W.
     """
     size, (before, unit) = size_of(image), _pose(face)
     places, solid = _anchors(face)

@@ -4,13 +4,17 @@ import cv2
 import numpy as np
 
 from facespace.errors import InputError
+from facespace.formats.face import Face
 from facespace.geometry.align import chain, from_complex, invert, similarity
 from facespace.geometry.resample import resize, size_of
 from facespace.identify.parts import FEATURES, PARTS, part_mask, placeable
-from facespace.landmarks.find import face_finder
+from facespace.landmarks.find import FaceFinder, face_finder
+from facespace.landmarks.proposer import SMALLEST
 
 SURE = 0.85  # a confidence from which the landmarks alone place the face
 MAX_FRAMES_ACROSS = 7  # the search by template assumes a face of at least a seventh of the photo
+FAINT_ACROSS, FAINT_COUNT = 12, 4  # the search for a covered face looks down to a twelfth, at its four best proposals
+FAINT_SCORE, FAINT_CONFIDENCE = 0.05, 0.1
 
 
 def likely_views(
@@ -18,10 +22,7 @@ def likely_views(
 ) -> list[np.ndarray]:
     """Transforms that might bring the photo onto a frame, whose `mean` face has the points `shape`."""
     finder = face_finder()
-    faces = finder.find(image)
-    faces = faces or finder.confirm(
-        image, finder.proposer.regions(image, max(16, max(image.shape) / 12), 0.05)[:4], 0.1
-    )
+    faces = finder.find(image) or _faint_faces(finder, image)
     views = []
     if faces and len(faces[0].points) == len(shape):
         x, y = np.rint(shape).astype(int).clip(0, np.subtract(size_of(part), 1)).T
@@ -37,6 +38,12 @@ def likely_views(
     if part.all() and not faces:
         raise InputError("no face found; if only part of one shows, name that part")
     return views + _by_template(image, mean, part, 5)
+
+
+def _faint_faces(finder: FaceFinder, image: np.ndarray) -> list[Face]:
+    """What a search with lower bars finds. The matching, and not the confidence, has the last word on these."""
+    smallest = max(SMALLEST, max(image.shape) / FAINT_ACROSS)
+    return finder.confirm(image, finder.proposer.regions(image, smallest, FAINT_SCORE)[:FAINT_COUNT], FAINT_CONFIDENCE)
 
 
 def _by_template(image: np.ndarray, mean: np.ndarray, part: np.ndarray, count: int) -> list[np.ndarray]:

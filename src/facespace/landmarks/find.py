@@ -1,7 +1,6 @@
 """From a photo to its faces."""
 
 from functools import lru_cache
-from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -12,10 +11,11 @@ from facespace.formats.face import Face
 from facespace.formats.images import as_image
 from facespace.geometry.align import invert, move, similarity
 from facespace.geometry.correspondence import corresponding
-from facespace.geometry.regions import distinct, region_of, region_to_crop
+from facespace.geometry.regions import is_among, region_of, region_to_crop
 from facespace.geometry.resample import size_of
-from facespace.landmarks.model import MIN_CONFIDENCE, LandmarkModel
+from facespace.landmarks.model import MIN_CONFIDENCE, LandmarkModel, Sighting
 from facespace.landmarks.proposer import Proposer
+from facespace.landmarks.scouting import any_way_up, framed
 from facespace.landmarks.shipped import FINDER, model_path
 from facespace.landmarks.yunet import Yunet
 
@@ -25,6 +25,8 @@ LEAST_MIN_FACE = 12  # pixels; no finder sees a smaller face
 FAR_FACE = 36  # pixels; what a second search looks for in a large photo where the first found nothing
 SURE_SCORE = 0.7  # a proposal that the finder scores lower needs more confidence, by half the shortfall
 UNPROPOSED_CONFIDENCE = 0.75  # what the weakest proposal needs
+SCOUTS_LEEWAY = 0.3  # the scout passes on a proposal that falls this far short of the confidence that it needs
+WORTH_TURNING = 0.4  # a proposal with a lower score is not tried the other ways up
 LONGEST_CROP = 1.5  # the sides of a box around one face differ by less than this
 
 
@@ -34,18 +36,31 @@ def smallest_face(image: np.ndarray) -> float:
 
 
 class FaceFinder:
-    """A `proposer` of regions and the landmark `model` that looks at each, loaded once and safe to share by threads."""
+    """Three networks, loaded once and safe to share by threads.
 
-    def __init__(self, model: str | Path = "accurate", proposer: str | Path = "small", threads: int | None = None):
+    The `proposer` says where faces may be. The `scout`, a small 68-point network, frames each and turns away what is
+    plainly no face. The `model` then places its points. Unless one is given, the scout is the shipped `fast`.
+    """
+
+    def __init__(
+        self,
+        model: str | Path = "accurate",
+        proposer: str | Path = "small",
+        threads: int | None = None,
+        scout: str | Path | None = None,
+    ) -> None:
         self.model = LandmarkModel(model_path(model), threads)
         self.proposer: Proposer | Yunet
         if proposer == "yunet":
             self.proposer = Yunet()
         else:
             self.proposer = Proposer(FINDER if proposer == "small" else model_path(proposer), threads)
-        # A user's network has seen few faces and frames them its own way, so a shipped one confirms each find first.
-        own = self.model.header["source"]["variant"] == "own" or self.model.scheme.name != "ibug68"
-        self.scout = LandmarkModel(model_path("fast"), threads) if own else self.model
+        variant, has_68 = self.model.header["source"]["variant"], self.model.scheme.name == "ibug68"
+        self._is_own = variant == "own"
+        self._judges = has_68 and not self._is_own  # any other has seen too few faces to say what is one
+        scout = scout or (model if has_68 and variant == "synthetic" else "fast")  # `fast` knows no drawings
+        is_model = model_path(scout).samefile(model_path(model))
+        self.scout = self.model if is_model else LandmarkModel(model_path(scout), threads)
 
     def find(self, image: np.ndarray, boxes: ArrayLike | None = None, min_face: float | None = None) -> list[Face]:
         """See `find_faces`."""
@@ -67,23 +82,43 @@ class FaceFinder:
         width, height = size_of(image)
         if min(width, height) < smallest or max(width, height) > LONGEST_CROP * min(width, height):
             return []
-        whole = [(width - 1) / 2, (height - 1) / 2, min(width, height), 0]
+        whole = [(width - 1) / 2, (height - 1) / 2, min(width, height), 0, 0]
         return self.confirm(image, np.array([whole]), UNPROPOSED_CONFIDENCE)
 
     def _search(self, image: np.ndarray, smallest: float) -> list[Face]:
-        regions = self.proposer.regions(image, smallest)
-        return self.confirm(image, regions, MIN_CONFIDENCE + (SURE_SCORE - regions[:, 4]).clip(0) / 2)
+        proposals = self.proposer.regions(image, smallest)
+        return self.confirm(image, proposals, MIN_CONFIDENCE + (SURE_SCORE - proposals[:, 4]).clip(0) / 2)
 
-    def confirm(self, image: np.ndarray, regions: np.ndarray, least: ArrayLike = MIN_CONFIDENCE) -> list[Face]:
-        """The distinct faces in proposed regions that reach their confidence `least`, largest first."""
-        seen = [self.scout.sight(image, row[:4]) for row in regions]
-        sure = list(compress(seen, np.greater_equal([sighting.confidence for sighting in seen], least)))
-        sure.sort(key=lambda sighting: -sighting.confidence)
-        settled = np.array([self.scout.region(sighting.points) for sighting in sure]).reshape(-1, 4)
-        kept = sorted(distinct(settled), key=lambda index: -settled[index, 2])
-        if self.scout is self.model:
-            return [self.model.refine(image, sure[index]) for index in kept]
-        return [self.model.locate(image, self._own_region(sure[index].points)) for index in kept]
+    def confirm(self, image: np.ndarray, proposals: np.ndarray, least: ArrayLike = MIN_CONFIDENCE) -> list[Face]:
+        """The distinct faces, largest first, that reach their confidence `least` in the proposer's rows."""
+        needed, scouted = np.broadcast_to(least, len(proposals)), []
+        for proposal, confidence in zip(proposals, needed, strict=True):
+            look = any_way_up if proposal[4] >= WORTH_TURNING else framed
+            seen = look(self.scout, image, proposal[:4])
+            if seen.confidence >= confidence - SCOUTS_LEEWAY:
+                scouted.append((seen, confidence))
+        scouted.sort(key=lambda pair: -pair[0].confidence)
+
+        found: list[tuple[np.ndarray, Face]] = []
+        for seen, confidence in scouted:
+            taken = [region for region, _ in found]
+            if is_among(self.scout.region(seen.points), taken):
+                continue
+            verdict = self._verdict(image, seen)
+            region = self.scout.region(verdict.points)
+            if verdict.confidence >= confidence and not is_among(region, taken):
+                found.append((region, verdict if self._judges else self._measured(image, verdict.points)))
+        return [face for _, face in sorted(found, key=lambda pair: -pair[0][2])]
+
+    def _verdict(self, image: np.ndarray, seen: Sighting) -> Face:
+        """The 68 points whose confidence says whether this is a face."""
+        judge = self.model if self._judges else self.scout
+        return judge.measure(image, judge.region(seen.points), seen.points)
+
+    def _measured(self, image: np.ndarray, scouted: np.ndarray) -> Face:
+        """The points of a model that is not the judge. A user's first frames the face in its own way."""
+        place = self.model.locate if self._is_own else self.model.measure
+        return place(image, self._own_region(scouted))
 
     def _own_region(self, scouted: np.ndarray) -> np.ndarray:
         """Where the model's points should lie, on a face with the scout's points."""
@@ -99,7 +134,13 @@ class FaceFinder:
     def _in_box(self, image: np.ndarray, box: np.ndarray) -> Face:
         if self.model.sees_whole:
             raise InputError("this model was trained on whole pictures, so it takes no boxes")
-        return self.model.locate(image, region_of(box.reshape(2, 2)))
+        region = region_of(box.reshape(2, 2))
+        if self._is_own or not self.model.frames_itself:  # its subject may be no face, or its box must be exact
+            return self.model.locate(image, region)
+        seen = any_way_up(self.scout, image, region)
+        if seen.confidence < MIN_CONFIDENCE:  # the larger network may yet make something of the box
+            return self.model.locate(image, region)
+        return self._verdict(image, seen) if self._judges else self._measured(image, seen.points)
 
 
 def _as_boxes(boxes: ArrayLike) -> np.ndarray:
@@ -132,6 +173,7 @@ def find_faces(
 ) -> list[Face]:
     """Every face of a `uint8` RGB image, largest first, or one face for each of `boxes` (left, top, right, bottom).
 
-    `model` is `accurate`, `fast` or an exported model; `detector` is `small`, `yunet` or an exported finder.
+    `model` is `accurate`, `fast`, `portrait` or an exported model.
+    `detector` is `small`, `yunet` or an exported finder.
     """
     return face_finder(model, detector).find(image, boxes, min_face)

@@ -10,10 +10,10 @@ import numpy as np
 from facespace.errors import InputError
 from facespace.formats.images import as_image
 from facespace.formats.points import Face
-from facespace.geometry.regions import distinct
+from facespace.geometry.regions import distinct, is_among
 from facespace.landmarks.find import FaceFinder, face_finder
 from facespace.landmarks.looks import Looks, change
-from facespace.landmarks.model import MIN_CONFIDENCE, confidence
+from facespace.landmarks.model import MIN_CONFIDENCE
 
 STILL = 0.025  # a point that moves less than this share of the face in a frame is smoothed
 LEAST_STEP = 0.2  # of its movement, a smoothed point still makes this share
@@ -106,18 +106,18 @@ class Tracker:
     def _step(self, frame: np.ndarray, before: _Track) -> tuple[_Track | None, bool]:
         """The face, if any, that a neighbouring frame shows where `before` is, and whether it is the same person's."""
         model = self.finder.model
-        points, expected = model.once(frame, before.region)
-        region = model.region(points)
+        seen = model.once(frame, before.region)
+        region = model.region(seen.points)
         if abs(region[:3] - before.region[:3]).max() > JUMP * region[2]:
-            points, expected = model.once(frame, region)
-            region = model.region(points)
-        if confidence(expected) < MIN_CONFIDENCE:
+            seen = model.once(frame, region)
+            region = model.region(seen.points)
+        if seen.confidence < MIN_CONFIDENCE:
             return None, False
-        look = self._look(frame, points)
+        look = self._look(frame, seen.points)
         difference = change(before.look, look)
         if not before.allows(difference):
-            return _Track(Face(points, confidence(expected), model.scheme), region, look, self._frame), False
-        face = Face(smooth(before.face.points, points, region[2]), confidence(expected), model.scheme)
+            return _Track(model.face(seen), region, look, self._frame), False
+        face = Face(smooth(before.face.points, seen.points, region[2]), seen.confidence, model.scheme)
         usual = before.usual_change + ADAPTING * (difference - before.usual_change)
         return _Track(face, region, look, self._frame, usual), True
 
@@ -163,5 +163,4 @@ class Tracker:
                 faces[number], later = track.face, track
 
     def _is_among(self, track: _Track, faces: dict[int, Face]) -> bool:
-        regions = [self.finder.model.region(face.points) for face in faces.values()]
-        return len(regions) not in distinct(np.array([*regions, track.region]))
+        return is_among(track.region, [self.finder.model.region(face.points) for face in faces.values()])

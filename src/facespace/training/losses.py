@@ -37,7 +37,7 @@ def votes(output: Tensors, batch: Tensors, distance: float, across: float, sigma
     """
     is_face = batch["is_face"]
     miss, labelled = misses(output, batch)
-    miss = miss / batch["scale"][:, None, None]
+    miss = miss / batch["steady_scale"][:, None, None]
     nme = mean_over_labelled(miss.norm(dim=-1), labelled)
     off_line = mean_over_labelled((miss * batch["normals"]).sum(-1).abs(), labelled)
     placing = distance * (nme + across * off_line + _eye_centres(output, batch, labelled))
@@ -64,4 +64,4 @@ def _eye_centres(output: Tensors, batch: Tensors, labelled: Tensor) -> Tensor:
     """For a face with labels of the eyes' centres, the error of each eye's mean point. It counts as one point's."""
     known = batch["eyes"].isfinite().all(-1) & batch["eye_weights"].any(-1)
     miss = batch["eye_weights"] @ output["points"] - batch["eyes"].nan_to_num()
-    return (miss.norm(dim=-1) * known).sum(-1) / (batch["scale"] * labelled.sum(-1).clamp(min=1))
+    return (miss.norm(dim=-1) * known).sum(-1) / (batch["steady_scale"] * labelled.sum(-1).clamp(min=1))

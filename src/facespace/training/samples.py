@@ -11,7 +11,7 @@ from facespace.geometry.align import scaling
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.resample import size_of
 from facespace.geometry.schemes import Scheme
-from facespace.geometry.scores import face_scale
+from facespace.geometry.scores import face_scale, steady_scale
 from facespace.training.augment import Reframe, augmentations, drawing_from
 from facespace.training.sets import EYES, Sets
 
@@ -74,7 +74,8 @@ class Crops(Samples):
     """Images with their points. `framing` is the `whole` picture, the points' `box`, or that box turned `upright`.
 
     An item holds the `image` `(H, W, 3)`, its `points` `(N, 2)` with NaN for the unlabelled ones, the `normals` of
-    their lines, the `scale` that normalises an error, and `is_face`, which is 0 for the shares that show
+    their lines, the `scale` that normalises a score, the `steady_scale` that does so for a loss,
+    and `is_face`, which is 0 for the shares that show
     `background` or a face that is `overturned`: a network that has seen those is unsure of them, and not wrong.
     """
 
@@ -139,6 +140,7 @@ class Crops(Samples):
             "eye_weights": self.eye_weights,
             "normals": self.scheme.normals(result["shape"])[self.only].astype(np.float32),
             "scale": np.float32(face_scale(result["shape"], self.scheme)),
+            "steady_scale": np.float32(steady_scale(result["shape"], self.scheme, self.sets.upright)),
             "unit": np.float32(self.sets.units[row] / np.hypot(*view[0, :2])),
             "is_face": np.float32(is_face),
         }
