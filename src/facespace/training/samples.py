@@ -74,9 +74,8 @@ class Crops(Samples):
     """Images with their points. `framing` is the `whole` picture, the points' `box`, or that box turned `upright`.
 
     An item holds the `image` `(H, W, 3)`, its `points` `(N, 2)` with NaN for the unlabelled ones, the `normals` of
-    their lines, the `scale` that normalises a score, the `steady_scale` that does so for a loss,
-    and `is_face`, which is 0 for the shares that show
-    `background` or a face that is `overturned`: a network that has seen those is unsure of them, and not wrong.
+    their lines, the `scale` that normalises a score, the `steady_scale` that normalises a loss, and `is_face`. That is
+    0 for the shares of the samples that show `background` or a face `overturned`, so a network learns to doubt those.
     """
 
     test_name = "test_crop"  # one pass over a crop from the true points, unlike a score from the photo
