@@ -26,7 +26,7 @@ full: .venv/installed  ## run it on the real data sets in full
 	@echo "Open $(FULL)/reports/index.html"
 
 test: .venv/installed
-	.venv/bin/pytest
+	.venv/bin/pytest --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 
 lint: .venv/installed
 	.venv/bin/ruff check .
@@ -41,8 +41,8 @@ bench: .venv/installed  ## dlib is compiled on the first run; a peer that fails 
 ui: .venv/installed  ## MLflow's pages, on loopback; `make ui IN=full` shows that workspace's runs
 	cd $(IN) && facespace ui
 
-weights: .venv/installed  ## copy the full workspace's models into the package
-	.venv/bin/python -m facespace.export.ship $(FULL)/models
+weights: .venv/installed  ## ship the full workspace's networks, or ONLY some, unless they are worse
+	.venv/bin/python -m facespace.experiments.shipping $(FULL) release $(ONLY)
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -120,7 +120,7 @@ stages:
 
   landmarks:
     cmd: >-
-      python pipelines/landmarks.py data/raw/w300 data/raw/wflw
+      python pipelines/landmarks.py data/raw/w300 data/raw/wflw data/raw/wider
       models/finder/model.onnx models/accurate/model.onnx models/fast/model.onnx
       results/landmarks results/metrics/accurate.json results/metrics/fast.json results/metrics/finder.json
     deps:
@@ -129,22 +129,53 @@ stages:
       - .code/shipped
       - data/raw/w300
       - data/raw/wflw
+      - data/raw/wider
       - models/finder/model.onnx
       - models/accurate/model.onnx
       - models/fast/model.onnx
-    params: [landmarks, datasets.w300.prepare.validation]
+    params: [landmarks, scenes.validation]
     outs: [results/landmarks]
     metrics: [results/metrics/accurate.json, results/metrics/fast.json, results/metrics/finder.json]
 
+  portrait:
+    cmd: >-
+      python pipelines/portrait.py data/raw/london data/raw/canada data/raw/imm
+      results/portrait results/metrics/portrait.json
+    deps:
+      - pipelines/portrait.py
+      - .code/stage/portrait
+      - data/raw/london
+      - data/raw/canada
+      - data/raw/imm
+      - ${plan.studies.finder}
+      - ${plan.studies.scout}
+      - ${plan.studies.model}
+      - ${plan.studies.portrait}
+    params: [studies, datasets.london.prepare.validation]
+    outs: [results/portrait]
+    metrics: [results/metrics/portrait.json]
+
   morph:
     cmd: python pipelines/morph.py data/raw/imm results/morph
-    deps: [pipelines/morph.py, .code/stage/morph, data/raw/imm, "${plan.studies.finder}", "${plan.studies.model}"]
+    deps:
+      - pipelines/morph.py
+      - .code/stage/morph
+      - data/raw/imm
+      - ${plan.studies.finder}
+      - ${plan.studies.scout}
+      - ${plan.studies.model}
     params: [morph, studies]
     outs: [results/morph]
 
   detect_fei:
     cmd: python pipelines/detect_fei.py data/raw/fei data/prepared/fei68.npy
-    deps: [pipelines/detect_fei.py, .code/stage/detect_fei, data/raw/fei, "${plan.studies.finder}", "${plan.studies.model}"]
+    deps:
+      - pipelines/detect_fei.py
+      - .code/stage/detect_fei
+      - data/raw/fei
+      - ${plan.studies.finder}
+      - ${plan.studies.scout}
+      - ${plan.studies.model}
     params: [studies]
     outs: [data/prepared/fei68.npy]
 
@@ -156,6 +187,7 @@ stages:
       - data/raw/fei
       - data/prepared/fei68.npy
       - ${plan.studies.finder}
+      - ${plan.studies.scout}
       - ${plan.studies.model}
     params: [smile, studies]
     outs: [results/smile]
@@ -169,6 +201,7 @@ stages:
       - data/raw/london
       - data/raw/canada
       - ${plan.studies.finder}
+      - ${plan.studies.scout}
       - ${plan.studies.model}
     params: [perception, studies, seed]
     outs: [results/perception]
@@ -185,6 +218,7 @@ stages:
       - data/raw/fei
       - data/prepared/fei68.npy
       - ${plan.studies.finder}
+      - ${plan.studies.scout}
       - ${plan.studies.model}
     params: [eigenfaces, studies]
     outs: [results/eigenfaces]
@@ -225,9 +259,9 @@ stages:
 
   report:
     cmd: >-
-      python pipelines/report.py results/nose results/points58 results/detector results/landmarks results/morph
-      results/smile results/perception results/eigenfaces results/shapes results/chernoff results/identify
-      reports/index.html
+      python pipelines/report.py results/nose results/points58 results/detector results/landmarks results/portrait
+      results/morph results/smile results/perception results/eigenfaces results/shapes results/chernoff
+      results/identify reports/index.html
     deps:
       - pipelines/report.py
       - .code/stage/report
@@ -235,6 +269,7 @@ stages:
       - results/points58
       - results/detector
       - results/landmarks
+      - results/portrait
       - results/morph
       - results/smile
       - results/perception

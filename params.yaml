@@ -669,6 +669,8 @@ identify:
   types: 5
 studies:
   model: accurate
+  portrait: portrait
+  scout: fast
   finder: small
 plan:
   prepared:
@@ -760,5 +762,7 @@ plan:
   own: {}
   studies:
     model: .code/shipped
+    portrait: .code/shipped
+    scout: .code/shipped
     finder: .code/shipped
-conf_digest: conf-7480a2f1fef9c7dad4d3
+conf_digest: conf-66d7bf18e95d4519f250

@@ -88,8 +88,10 @@ def main(raw: Path) -> None:
     ibug68, wflw98, frl189 = map(built_in, ("ibug68", "wflw98", "frl189"))
     print("| Faces | Drags alone | Carrying | Share | Without learning | Eye centres |\n|---|--:|--:|--:|--:|--:|")
     samples = read_canada(raw / "canada")
+    found = [find_faces(read_image(sample.photo), "portrait")[0].points for sample in samples]
+    report("Canada, from `portrait`", [(points, s.points) for points, s in zip(found, samples, strict=True)], frl189)
     found = [find_faces(read_image(sample.photo))[0].points for sample in samples]
-    report("Canada, 174 of 189 points", placed(found, samples, frl189), frl189)
+    report("Canada, from the 68", placed(found, samples, frl189), frl189)
 
     samples, network = read_wflw(raw / "wflw"), face_finder("accurate").model
     found = [network.locate(read_image(sample.photo), region_of(sample.points)).points for sample in samples]

@@ -13,7 +13,7 @@ from facespace.workspace.create import TEMPLATE
 from facespace.workspace.settings import compose
 
 PEOPLE = {"imm": 8, "w300": 40, "fei": 12, "celeba": 40, "orl": 4, "names": 36, "london": 8, "canada": 4}
-ABSENT = ("books", "wflw")  # they have no stand-ins
+ABSENT = ("books", "wflw", "wider")  # they have no stand-ins
 
 
 def stage(name: str, size: str, arguments: str) -> None:
@@ -33,7 +33,8 @@ def run() -> None:
         for name in ABSENT:
             fetch_set({"module": f"facespace.datasets.{name}"}, {"other": 1}, Path(name))
         models = "finder/model.onnx accurate/model.onnx fast/model.onnx"
-        stage("landmarks", f"{5 * times} test photos", f"w300 wflw {models} out a.json b.json c.json")
+        stage("landmarks", f"{5 * times} test photos", f"w300 wflw wider {models} out a.json b.json c.json")
+        stage("portrait", f"{12 * times} people", "london canada imm out m.json")
         stage("morph", f"{45 * times} frames", "imm out")
         stage("detect_fei", f"{12 * times} people", "fei fei.npy")
         stage("smile", f"{12 * times} people", "fei fei.npy out m.json")

@@ -3,10 +3,10 @@
 import numpy as np
 
 from facespace.formats.files import staged
-from facespace.landmarks.find import FaceFinder
 from facespace.studies.fei import detect
+from facespace.studies.finders import finder_for
 from facespace.workspace.settings import stage
 
 with stage() as (params, (fei, out)), staged(out) as draft:
-    finder = FaceFinder(params["studies"]["model"], params["studies"]["finder"], threads=1)
+    finder = finder_for(params["studies"], threads=1)
     np.save(draft, detect(finder, fei))

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from facespace.landmarks.find import FaceFinder
 from facespace.studies.eigenfaces import study
+from facespace.studies.finders import finder_for
 from facespace.workspace.settings import stage
 
 with stage() as (params, (celeba, fei, detected, out, metrics)):
-    finder = FaceFinder(params["studies"]["model"], params["studies"]["finder"])
+    finder = finder_for(params["studies"])
     study(finder, celeba, fei, np.load(detected), out, **params["eigenfaces"]).save(metrics)

@@ -4,7 +4,9 @@ from facespace.landmarks.find import FaceFinder
 from facespace.studies.finding import study
 from facespace.workspace.settings import stage
 
-with stage() as (params, (w300, wflw, finder, accurate, fast, out, *metrics)):
-    finders = {model.parent.name: FaceFinder(model, finder, threads=1) for model in (accurate, fast)}
-    settings, validation = params["landmarks"], params["datasets"]["w300"]["prepare"]["validation"]
-    study(finders, w300, wflw, validation, settings["hard_faces"], settings["infants"].split(), out).save(*metrics)
+with stage() as (params, (w300, wflw, wider, finder, accurate, fast, out, *metrics)):
+    finders = {model.parent.name: FaceFinder(model, finder, threads=1, scout=fast) for model in (accurate, fast)}
+    settings, validation = params["landmarks"], params["scenes"]["validation"]
+    study(finders, w300, wflw, wider, validation, settings["hard_faces"], settings["infants"].split(), out).save(
+        *metrics
+    )

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from facespace.landmarks.find import FaceFinder
+from facespace.studies.finders import finder_for
 from facespace.studies.smiles import study
 from facespace.workspace.settings import stage
 
 with stage() as (params, (fei, detected, out, metrics)):
-    finder = FaceFinder(params["studies"]["model"], params["studies"]["finder"])
+    finder = finder_for(params["studies"])
     study(finder, fei, np.load(detected), out, **params["smile"]).save(metrics)

@@ -32,6 +32,21 @@ os.environ.pop("MLFLOW_TRACKING_URI", None)
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """One process runs the pipeline's tests, which share a workspace. Any other file stays together too."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("pipeline" if "lab" in item.fixturenames else item.path.stem))
+    items.sort(key=lambda item: "lab" not in item.fixturenames)  # they take longest, so they start first
+
+
+@pytest.fixture(autouse=True)
+def no_store_left_named():
+    """`mlflow.set_tracking_uri` writes its address into the environment, where it would pass for the user's."""
+    yield
+    os.environ.pop("MLFLOW_TRACKING_URI", None)
+
+
 @pytest.fixture(scope="session")
 def real(tmp_path_factory):
     """Fetches a real data set by name."""

@@ -175,11 +175,10 @@ def test_python_does_the_same_and_stops_at_a_bad_photo(run, groups):
         write_stimuli("a", "python")
 
 
-def test_the_default_model_yields_to_the_points_that_photos_bring(run, groups, monkeypatch):
-    monkeypatch.setattr(sitters, "DEFAULT_MODEL", "fast")
+def test_the_default_model_yields_to_the_points_that_photos_bring(run, groups):
     Path("a/0.pts").unlink()
     assert [sitters.default_model(map(Path, each)) for each in (["a/0.png"], ["a/0.png", "a/1.png"])] == [
-        "fast",
+        "portrait",
         "accurate",
     ]
 

@@ -16,6 +16,7 @@ from facespace.landmarks.hardships import HARDSHIPS
 from facespace.landmarks.tracking import STILL
 from facespace.landmarks.yunet import FILE, Yunet
 from facespace.parallel import in_parallel
+from facespace.studies.everyday import rotated
 
 
 def error(points, truth):
@@ -25,7 +26,7 @@ def error(points, truth):
 @pytest.mark.parametrize("model", shipped.LANDMARK_MODELS)
 def test_the_astronauts_eyes(portraits, model):
     (face,) = fs.find_faces(portraits[0][0], model)
-    assert fs.load_scheme("ibug68").eyes(face.points) == pytest.approx(np.array([(203.5, 101), (246.5, 103.5)]), abs=2)
+    assert face.scheme.eyes(face.points) == pytest.approx(np.array([(203.5, 101), (246.5, 103.5)]), abs=2)
     assert face.confidence > 0.85 and face.box.shape == (4,)
 
 
@@ -33,6 +34,34 @@ def test_the_astronauts_eyes(portraits, model):
 def test_harder_photos(portraits, hardship):
     image, truth = HARDSHIPS[hardship](*portraits[1])
     assert error(fs.find_faces(image)[0].points, truth) < 6
+
+
+@pytest.mark.parametrize("model", shipped.LANDMARK_MODELS)
+@pytest.mark.parametrize("degrees", range(30, 360, 50))
+def test_a_face_any_way_up_gets_the_same_points_found_or_boxed(portraits, model, degrees):
+    for photo, few in portraits:
+        (upright,) = fs.find_faces(photo, model)
+        image, truth = rotated(photo, upright.points, np.radians(degrees))
+        box = bounds(rotated(photo, few, np.radians(degrees))[1])
+        for (face,) in (fs.find_faces(image, model), fs.find_faces(image, model, boxes=[box])):
+            assert nme(face.points, truth, face_scale(truth, face.scheme)) < 2.5
+
+
+@pytest.mark.parametrize("model", ["accurate", "portrait"])
+def test_a_face_costs_two_large_passes_however_often_it_is_proposed(portraits, monkeypatch, model):
+    finder, (image, points), passes = FaceFinder(model), portraits[1], []
+    run, region = finder.model.network.run, finder.scout.region(points)
+    monkeypatch.setattr(finder.model.network, "run", lambda crop: passes.append(crop) or run(crop))
+    proposals = np.array([[*region, 0.9], [*region + (12, 9, 20, 0.2), 0.8], [60, 540, 90, 0, 0.8]])
+    assert len(finder.confirm(image, proposals)) == 1 and len(passes) == 2
+
+
+def test_a_tight_crop_needs_no_proposal(portraits, monkeypatch):
+    finder, (image, points) = FaceFinder(), portraits[1]
+    monkeypatch.setattr(finder.proposer, "regions", lambda *_: np.empty((0, 5)))
+    left, top, right, bottom = bounds(points).astype(int)
+    (face,) = finder.find(image[top:bottom, left:right])
+    assert error(face.points + (left, top), points) < 4 and finder.find(image[:150, :150]) == []
 
 
 def test_a_face_far_out_of_focus(portraits):
@@ -52,7 +81,7 @@ def test_no_faces_in_face_free_pictures(model):
 def test_an_unsure_proposal_needs_more_confidence(portraits, monkeypatch, score, confidence, count):
     finder, (image, points) = FaceFinder("fast"), portraits[0]
     monkeypatch.setattr(finder.proposer, "regions", lambda *_: np.array([[*finder.model.region(points), score]]))
-    monkeypatch.setattr(finder.model, "locate", lambda *_: Face(points, confidence))
+    monkeypatch.setattr(finder.model, "measure", lambda *_: Face(points, confidence))
     assert len(finder.find(image)) == count
 
 
@@ -85,7 +114,7 @@ def test_tracking_steadies_a_still_face_and_keeps_up_with_a_moving_one(portraits
     (image, points), random, tracker = portraits[0], np.random.default_rng(0), fs.Tracker("fast")
     noisy = [(image + random.normal(0, 8, image.shape)).clip(0, 255).astype(np.uint8) for _ in range(12)]
     tracked = np.array([tracker.update(frame)[1].points for frame in noisy])
-    alone = np.array([tracker.finder.model.once(frame, tracker.finder.model.region(points))[0] for frame in noisy])
+    alone = np.array([tracker.finder.model.once(frame, tracker.finder.model.region(points)).points for frame in noisy])
     assert np.abs(np.diff(tracked, axis=0)).mean() < 0.6 * np.abs(np.diff(alone, axis=0)).mean()
     for shift in range(6, 60, 6):
         lag = (tracked[-1] + (shift, 0) - tracker.update(np.roll(noisy[-1], shift, 1))[1].points).mean(0)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import facespace as fs
+from facespace.workspace.create import TEMPLATE
 
 # Loaded by every Python process below: it records, and refuses, each attempt to reach beyond this machine.
 WATCH = """
@@ -59,6 +60,10 @@ def lab(tmp_path_factory):
     """A workspace on the tiny profile, after one `dvc repro`."""
     root = tmp_path_factory.mktemp("pipeline")
     shutil.copytree(Path(fs.__file__).parent, root / "library/facespace")
+    for name in ("conf", "pipelines", "hydra_plugins", ".dvc"):  # as a wheel has them
+        shutil.copytree(TEMPLATE / name, root / "library/facespace/template" / name)
+    for name in ("dvc.yaml", ".gitignore"):
+        shutil.copy(TEMPLATE / name, root / "library/facespace/template")
     (root / "library/sitecustomize.py").write_text(WATCH)
     quiet = ("TELEMETRY", "ANALYTICS", "ALBUMENTATIONS")  # the product must turn these off by itself
     environment = {

@@ -13,7 +13,7 @@ from facespace.workspace.create import TEMPLATE
 def test_the_manuals_page_on_adding_parts(lab, save_faces):
     page = (TEMPLATE / "docs/extending.md").read_text("utf-8")
     try:
-        for text, name in re.findall(r"```\w+\n(# (\S+)\n.*?)```", page, re.DOTALL):
+        for text, name in re.findall(r"```\w+\n((?:# @package \S+\n)?# (\S+)\n.*?)```", page, re.DOTALL):
             (lab / name).write_text(text)
         save_faces(lab / "photos", range(10))
         for command in re.search(r"```sh\n(.*?)```", page, re.DOTALL)[1].splitlines():

@@ -13,7 +13,7 @@ import numpy as np
 import pytest
 
 import facespace as fs
-from facespace.export.ship import ship
+from facespace.experiments.shipping import ship
 from facespace.workspace.create import TEMPLATE
 from facespace.workspace.settings import conf_digest
 
@@ -54,7 +54,7 @@ def test_a_second_repro_does_nothing(lab):
 
 def test_the_report_is_whole_and_says_that_it_is_synthetic(lab, open_page):
     page = open_page(lab / "reports/index.html")
-    assert page.locator("section").count() == 11 and "synthetic data" in page.text_content(".notice")
+    assert page.locator("section").count() == 12 and "synthetic data" in page.text_content(".notice")
     assert page.evaluate("[...document.images].every((image) => image.naturalWidth > 0)")
     face = "document.querySelector('.sliders canvas').toDataURL()"
     before = page.evaluate(face)
@@ -64,7 +64,7 @@ def test_the_report_is_whole_and_says_that_it_is_synthetic(lab, open_page):
 
 def test_each_training_is_one_complete_run(lab, portraits):
     runs = {run.info.run_name: run for run in lab.runs("attributes.status = 'FINISHED'")}
-    assert runs.keys() >= {"nose", "points58", "detector", "autoencoder", "finder", "accurate", "fast"}
+    assert runs.keys() >= {"nose", "points58", "detector", "autoencoder", "finder", "accurate", "fast", "portrait"}
     run = runs["points58"]
     assert run.data.params["optimizer.lr"] == "0.006" and "test_crop_pixels" in run.data.metrics
     assert len(run.data.tags["mlflow.source.git.commit"]) == 40 and len(run.data.tags["data_digest"]) == 64
@@ -79,7 +79,7 @@ def test_a_change_reruns_only_what_depends_on_it(lab):
     with edited(library / "training/autoencoder.py", "100 *", "10 *"):
         assert stale(lab) == {"train@autoencoder"}
     with edited(library / "morphing/morph.py", "class Morph:\n", "class Morph:\n    edited = True\n"):
-        assert {"morph"} <= stale(lab) <= {"morph", "smile", "perception", "eigenfaces", "identify"}
+        assert {"morph"} <= stale(lab) <= {"morph", "smile", "portrait", "perception", "eigenfaces", "identify"}
     with edited(library / "figures/canvas.py", "TRUTH", "edited = print\nedited()\nTRUTH"):
         assert "figures@nose" in (plotting := stale(lab))
         assert not [stage for stage in plotting if stage.startswith(("fetch", "prepare", "distil", "train", "export"))]
@@ -142,7 +142,7 @@ def test_a_failed_download_stops_nothing_else_and_is_tried_again(lab):
 
 def test_demo_models_are_never_shipped(lab):
     with pytest.raises(fs.InputError, match="synthetic"):
-        ship(lab / "models")
+        ship(lab.folder, lab / "release")
 
 
 def test_the_checkouts_params_match_its_conf():
@@ -158,4 +158,4 @@ def test_a_wheel_carries_the_weights_and_makes_a_workspace(tmp_path):
     subprocess.run(command, cwd=tmp_path, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")}, check=True)
     assert (tmp_path / "lab/dvc.yaml").read_text() == (TEMPLATE / "dvc.yaml").read_text()
     assert "name: full" in (tmp_path / "lab/params.yaml").read_text() and (tmp_path / "lab/.dvc/config").exists()
-    assert len(list((tmp_path / "site/facespace/landmarks/weights").glob("*.onnx"))) == 3
+    assert len(list((tmp_path / "site/facespace/landmarks/weights").glob("*.onnx"))) == 4

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from facespace.landmarks.find import FaceFinder
+from facespace.landmarks.model import Sighting
 
 
 @pytest.fixture(scope="session")
@@ -17,7 +18,7 @@ def weak():
     finder = FaceFinder("fast", threads=1)
     confirm, random = finder.confirm, np.random.default_rng(0)
     finder.confirm = lambda image, regions, *_: confirm(image, regions[:0])
-    finder.model.once = lambda image, region, *_: (region[:2] + random.normal(0, region[2] / 4, (68, 2)), 99.0)
+    finder.model.once = lambda image, region, *_: Sighting(region[:2] + random.normal(0, region[2] / 4, (68, 2)), 99.0)
     return finder
 
 

@@ -34,7 +34,7 @@ def test_a_network_beats_the_mean_shape(w300, tmp_path, saved):
 
 def test_a_model_that_finds_nothing_is_scored_beside_one_that_does(w300, stand_in, finder, weak, tmp_path, saved):
     finders = {"accurate": finder, "fast": weak}
-    section = finding.study(finders, w300, stand_in("wflw", 0), 0.05, 1, [], tmp_path)
+    section = finding.study(finders, w300, stand_in("wflw", 0), stand_in("wider", 0), {"w300": 0.05}, 1, [], tmp_path)
     metrics = saved(section)[1]
     assert metrics["accurate"]["score"] < metrics["accurate"]["baseline"] < metrics["fast"]["score"]
     assert metrics["finder"]["score"] == 100 >= metrics["finder"]["baseline"]

@@ -27,15 +27,20 @@ def regions_of(item, cells):
 
 @pytest.mark.parametrize("seed", range(5))
 def test_the_finders_targets_decode_to_the_faces(seed):
-    faces = np.random.default_rng(seed).uniform((20, 20, 12, -1), (60, 170, 50, 1), (2, 4)) + [[0] * 4, [110, 0, 0, 0]]
+    faces = np.random.default_rng(seed).uniform((20, 20, 12, -3), (60, 170, 50, 3), (2, 4)) + [[0] * 4, [110, 0, 0, 0]]
     item = targets(faces, CELLS)
     assert np.array(sorted(regions_of(item, CELLS).tolist())) == pytest.approx(faces, abs=1e-3)
     assert np.abs(np.array(sorted(CELLS[item["heat"] == 1].tolist())) * STRIDE + 3.5 - faces[:, :2]).max() <= STRIDE / 2
     assert item["share"].sum() == pytest.approx(2, abs=0.2) and not targets([], CELLS)["heat"].any()
 
 
-def test_a_mosaics_targets_follow_its_pixels(tmp_path):
+def test_a_finder_of_the_first_release_gives_its_angle_itself():
+    assert decode(np.array([[0, 0, 0, 0, 0.3]]), np.array([[1, 2]]))[0] == pytest.approx([11.5, 19.5, 48, 0.3, 0.5])
+
+
+def test_a_mosaics_targets_follow_its_pixels(tmp_path, monkeypatch):
     """The face is a red square on blue, with a green brow."""
+    monkeypatch.setattr("facespace.training.mosaics.MASKED_SHARE", 0)
     photo = np.full((300, 300, 3), (0, 0, 255), np.uint8)
     photo[100:200, 100:200], photo[100:130, 100:200] = (255, 0, 0), (0, 255, 0)
     scenes = cached(tmp_path / "set", [Entry(photo, np.array([[149.5, 149.5, 100, 0]]), "train")])
@@ -54,6 +59,7 @@ def test_bystanders_are_the_other_large_faces_of_training_photos(tmp_path, portr
     labels = np.array([other, face, other, face * (1, 1, 0.5, 1), [np.nan] * 4])  # the first was labelled by people
     scenes = cached(tmp_path / "set", [Entry(image, labels, "train"), Entry(image, labels, "val")])
     teacher = LandmarkModel(model_path("fast"))
-    (entry,) = bystanders(scenes, teacher, smallest=0.8 * face[2], least_confidence=0.8)
+    assert not list(bystanders(scenes, 0, teacher, smallest=0.8 * face[2], least_confidence=0.8))
+    (entry,) = bystanders(scenes, 1, teacher, smallest=0.8 * face[2], least_confidence=0.8)
     again = teacher.locate(entry.image, region_of(entry.labels)).points
     assert entry.split == "train" and np.hypot(*(again - entry.labels).T).mean() < 0.02 * face[2]

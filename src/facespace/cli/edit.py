@@ -12,7 +12,7 @@ from facespace.cli.batch import tell
 
 def edit(
     photos: options.Photos,
-    model: Annotated[str | None, Option(metavar="NAME|PATH", help="The landmark model.  [default: accurate]")] = None,
+    model: Annotated[str | None, Option(metavar="NAME|PATH", help="By default, the scheme's own model.")] = None,
     detector: options.Detector = "small",
     scheme: Annotated[str | None, Option(metavar="NAME|FILE", help="The points to place, such as frl189.")] = None,
     template: Annotated[Path | None, Option(metavar="FILE", help="A landmark file with the shape to place.")] = None,

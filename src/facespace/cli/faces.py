@@ -11,7 +11,6 @@ from facespace.cli.batch import Batch, progress, tell
 from facespace.errors import InputError
 from facespace.formats.images import photos_in
 from facespace.landmarks.portraits import Item, PointSource, Result, check_counts
-from facespace.landmarks.shipped import model_path
 from facespace.morphing.sitters import Supervisor, default_model
 
 
@@ -29,8 +28,8 @@ def stimulus_source(
 ) -> PointSource:
     """Where the points of these photos and folders come from, for a command that makes stimuli."""
     photos = photos_in(*filter(None, given), out=out)
-    source = options.point_source(photos, detect, model or "accurate", pick)
-    return source if model else replace(source, model=model_path(default_model([] if detect else photos)))
+    source = options.point_source(photos, detect, model or default_model([] if detect else photos), pick)
+    return replace(source, refresh=model is not None)
 
 
 class Reporting(Supervisor):

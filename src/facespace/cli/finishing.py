@@ -22,7 +22,7 @@ Sharpness = Annotated[
     str | None, Option(metavar="S|match|keep", help="The Laplacian's SD; or give a series one sharpness, or do not.")
 ]
 Model = Annotated[
-    str | None, Option(metavar="fast|accurate|PATH", help="The landmark model, for photos without points.")
+    str | None, Option(metavar="fast|accurate|portrait|PATH", help="The landmark model, for photos without points.")
 ]
 MATCHING = {"match": True, "keep": False}
 

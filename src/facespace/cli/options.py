@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 Photos = Annotated[list[Path], Argument(help="Photos, or folders of them.", show_default=False)]
 Detect = Annotated[bool, Option("--detect", help="Find the points even where a landmark file lies beside a photo.")]
-Model = Annotated[str, Option(metavar="fast|accurate|PATH", help="The landmark model.")]
+Model = Annotated[str, Option(metavar="fast|accurate|portrait|PATH", help="The landmark model.")]
 Detector = Annotated[str, Option(metavar="small|yunet|PATH", help="The face finder. YuNet is downloaded once.")]
 Pick = Annotated[
     list[str] | None,

@@ -17,6 +17,7 @@ from facespace.formats.face import Face
 from facespace.formats.images import photos_in
 from facespace.formats.points import WRITABLE, read_faces
 from facespace.geometry.schemes import Scheme, load_scheme
+from facespace.landmarks.shipped import MODEL_FOR_SCHEME
 
 PHOTOS_SAMPLED = 100  # when looking for the scheme and format that a folder already uses
 POLL_SECONDS = 0.1  # how soon the server notices that it should stop
@@ -39,14 +40,16 @@ class Editor:
         format: str | None = None,
         port: int = 0,
     ) -> None:
-        paths, proposals = _photos(photos), Proposals(model or "accurate", detector)
+        paths = _photos(photos)
         labelled = _first_labelled(paths)
         chosen = load_scheme(scheme) if isinstance(scheme, str | Path) else scheme
-        if template:
-            example = _example(Path(template), chosen)
+        example = _example(Path(template), chosen) if template else None
+        chosen = example.scheme if example else chosen
+        wanted = chosen or (labelled.faces[0].scheme if labelled and not model else None)
+        proposals = Proposals(model or MODEL_FOR_SCHEME.get(wanted.name if wanted else "", "accurate"), detector)
+        usual = wanted or proposals.scheme
+        if example:
             proposals.learn(example, given=True)
-            chosen = example.scheme
-        usual = chosen or (labelled.faces[0].scheme if labelled and not model else proposals.scheme)
         if labelled and len(labelled.faces[0].points) == usual.count:
             proposals.learn(Face(labelled.faces[0].points, scheme=usual))
 

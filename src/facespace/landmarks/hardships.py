@@ -44,6 +44,8 @@ def _hand(image: np.ndarray, points: np.ndarray) -> Labelled:
 HARDSHIPS: dict[str, Callable[..., Labelled]] = {
     "as it is": lambda image, points: (image, points),
     "tilted 35 degrees": _reframed(160, (480, 480), tilt=35),
+    "on its side": _reframed(160, (480, 480), tilt=90),
+    "upside down": _reframed(160, (480, 480), tilt=180),
     "40 px face": _reframed(40, (640, 480)),
     "3,000 px face": _reframed(3000, (3600, 3600)),
     "fills the frame": _reframed(200, (200, 200)),

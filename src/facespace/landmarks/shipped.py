@@ -6,7 +6,8 @@ from pathlib import Path
 from facespace.errors import InputError
 
 FOLDER = Path(__file__).with_name("weights")
-LANDMARK_MODELS = ("accurate", "fast")
+LANDMARK_MODELS = ("accurate", "fast", "portrait")
+MODEL_FOR_SCHEME = {"ibug68": "accurate", "frl189": "portrait"}
 FINDER = FOLDER / "finder.onnx"
 MLFLOW_ADDRESSES = ("runs:/", "models:/")
 

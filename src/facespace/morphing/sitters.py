@@ -14,13 +14,12 @@ from facespace.formats.images import read_image
 from facespace.formats.points import WRITABLE
 from facespace.geometry.schemes import Scheme
 from facespace.landmarks.portraits import Item, PointSource, Result, run_all
-from facespace.landmarks.shipped import model_path
+from facespace.landmarks.shipped import MODEL_FOR_SCHEME, model_path
 from facespace.morphing.manifest import Row, sha256
 
 Paths = str | Path | Sequence[str | Path]
 
-DEFAULT_MODEL = "accurate"  # detects the points of stimuli, unless other photos of the run bring points of their own
-MODEL_FOR_SCHEME = {"ibug68": "accurate"}  # and then, the model that matches them
+DEFAULT_MODEL = "portrait"  # detects the points of stimuli, unless other photos of the run bring points of their own
 ORIGINS = {"detected": "detected", "written": "file by facespace", "edited": "file from elsewhere, or edited"}
 
 
@@ -102,8 +101,6 @@ def as_paths(given: Paths) -> list[Path]:
 
 def default_model(photos: Iterable[Path]) -> str:
     """The model for those of the `photos` that have no landmark file: one whose points match the others'."""
-    if set(MODEL_FOR_SCHEME.values()) == {DEFAULT_MODEL}:
-        return DEFAULT_MODEL
     for photo in photos:
         try:
             faces = read_beside(photo).faces

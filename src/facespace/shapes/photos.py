@@ -11,7 +11,8 @@ from facespace.formats.face import Face
 from facespace.formats.images import photos_in
 from facespace.geometry.schemes import NAMES, Scheme
 from facespace.landmarks.portraits import PointSource, Runner, run_all
-from facespace.morphing.sitters import DEFAULT_MODEL, MODEL_FOR_SCHEME, Paths, Supervisor, as_paths, read_sitters
+from facespace.landmarks.shipped import MODEL_FOR_SCHEME
+from facespace.morphing.sitters import DEFAULT_MODEL, Paths, Supervisor, as_paths, read_sitters
 from facespace.shapes.space import FaceSpace
 
 

@@ -13,6 +13,7 @@ from facespace.datasets.dataset import Sample
 from facespace.datasets.record import provenance
 from facespace.datasets.w300 import read_w300
 from facespace.datasets.wflw import Flagged, read_wflw
+from facespace.datasets.wider import split_scenes
 from facespace.figures import accuracy
 from facespace.figures.canvas import pictures
 from facespace.figures.section import Headline, Section
@@ -27,6 +28,7 @@ from facespace.landmarks.hardships import HARDSHIPS
 from facespace.landmarks.overlay import draw_faces
 from facespace.parallel import in_parallel
 from facespace.studies.baselines import mean_shape_guesses
+from facespace.studies.everyday import any_angle_outcomes, scene_scores
 from facespace.studies.portraits import framed_portrait
 
 IBUG = load_scheme("ibug68")
@@ -142,6 +144,12 @@ def _add_confidence(section: Section, finders: Finders, test: Outcomes) -> None:
         section.figure("confidence.png", accuracy.confidence_against_error(clouds), "Each of those faces.")
 
 
+def _add_scenes(section: Section, finders: Finders, wider: Path, validation: float) -> None:
+    scenes = [scene for scene, split in split_scenes(wider, validation) if split == "val"]
+    caption = "WIDER's validation photos: its faces of 32 pixels or more, and finds where it has no box."
+    section.table("scenes", {name: scene_scores(finder, scenes) for name, finder in finders.items()}, caption)
+
+
 def _add_portraits(section: Section) -> None:
     faces = [framed_portrait(section, face_finder(), (360, 400), 1.5, name) for name in bundled.portrait_paths()]
     drawn = [draw_faces(face.image, [face.points], IBUG) for face in faces if face]
@@ -150,18 +158,28 @@ def _add_portraits(section: Section) -> None:
 
 
 def study(
-    finders: Finders, w300: Path, wflw: Path, validation: float, hard_faces: int, infants: Collection[str], out: Path
+    finders: Finders,
+    w300: Path,
+    wflw: Path,
+    wider: Path,
+    validation: Mapping[str, float],
+    hard_faces: int,
+    infants: Collection[str],
+    out: Path,
 ) -> Section:
-    """Score the models on 300-W and WFLW, and on about `hard_faces` validation faces that are made harder."""
-    section = Section(out, "Finding faces", {"300-W": provenance(w300), "WFLW": provenance(wflw)})
+    """Score the models on the three sets, and on about `hard_faces` validation faces that are made harder."""
+    sources = {"300-W": provenance(w300), "WFLW": provenance(wflw), "WIDER": provenance(wider)}
+    section = Section(out, "Finding faces", sources)
     section.say(
         f"This run's finder proposes faces, and “{'” or “'.join(finders)}” confirms each and places its points."
     )
-    samples = read_w300(w300, validation)
+    samples = read_w300(w300, validation["w300"])
     splits = {name: [s for s in samples if s.split == name] for name in ("train", "val", "test", "challenging")}
 
     test = assess_all(finders, splits["test"])
     _add_test(section, test, *baselines(splits["train"], splits["test"]))
+    rows = by_model({name: any_angle_outcomes(finder, splits["test"]) for name, finder in finders.items()})
+    section.table("any_angle", rows, "The same faces, with each photo turned by its own angle, all round the circle.")
     if splits["challenging"]:
         rows = by_model(assess_all(finders, splits["challenging"]))
         section.table("challenging", rows, "300-W's challenging test set.")
@@ -171,6 +189,8 @@ def study(
             " little differently. Models may be chosen on these faces, so this is a validation figure."
         )
         section.table("wflw", wflw_scores(finders, read_wflw(wflw)), caption)
+    if section.has("WIDER"):
+        _add_scenes(section, finders, wider, validation["wider"])
     _add_kinds(section, test, [section.is_real("300-W") and s.photo.stem in infants for s in splits["test"]])
     chosen = splits["val"][:: max(1, len(splits["val"]) // hard_faces)]
     for name, rows in hardship_scores(finders, chosen).items():

@@ -87,9 +87,8 @@ class Learner(pl.LightningModule):
         """`means` over batches, outside Lightning's loops, where callbacks may swap the weights."""
         self.network.eval()
         if torch.distributed.is_initialized():
-            for (
-                buffer
-            ) in self.network.buffers():  # each process has its own batch-norm statistics; the first's are kept
+            # Each process has its own batch-norm statistics; the first's are kept.
+            for buffer in self.network.buffers():
                 torch.distributed.broadcast(buffer, 0)
         errors: Errors = {}
         for batch in batches:

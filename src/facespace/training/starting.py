@@ -18,8 +18,8 @@ from facespace.training.samples import Crops, Samples
 from facespace.training.weights import read_weights
 
 LAST_LAYER = "head.layers.0.weight"  # of a `VoteHead` with no hidden layer
-REGRESSION_CROPS = 384  # four for each of the 96 weights of a vote; more changed nothing on London's validation faces
-RIDGE = 0.01  # as a share of the features' mean square; from a coarse search on London's validation faces
+REGRESSION_CROPS = 384  # four for each of the 96 weights of a vote
+RIDGE = 0.01  # as a share of the features' mean square; a judgement, and the training corrects what it leaves
 
 
 def start_from(network: Network, samples: Samples, path: Path) -> dict[str, Any]:
