@@ -1,6 +1,7 @@
 PYTHON ?= python3
 FULL ?= full
 IN ?= demo
+MEDIAPIPE := $(CURDIR)/.scratch/mediapipe
 export PATH := $(CURDIR)/.venv/bin:$(PATH)
 ifneq ($(FACESPACE_MIRROR),)
 override FACESPACE_MIRROR := $(abspath $(FACESPACE_MIRROR))
@@ -36,7 +37,8 @@ lint: .venv/installed
 
 bench: .venv/installed  ## dlib is compiled on the first run; a peer that fails to install is left out
 	-.venv/bin/pip install --quiet --constraint constraints.txt --editable ".[bench]"
-	.venv/bin/python -m benchmarks $(ONLY)
+	-$(PYTHON) -m venv $(MEDIAPIPE) && $(MEDIAPIPE)/bin/pip install --quiet mediapipe==0.10.21
+	MEDIAPIPE_PYTHON=$(MEDIAPIPE)/bin/python .venv/bin/python -m benchmarks $(ONLY)
 
 ui: .venv/installed  ## MLflow's pages, on loopback; `make ui IN=full` shows that workspace's runs
 	cd $(IN) && facespace ui

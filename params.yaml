@@ -226,7 +226,7 @@ finder:
       _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.15
-      occlude: 0.3
+      occlude: 0.12
   loss:
     _target_: facespace.training.finder.focal_and_region
   optimizer:
@@ -258,9 +258,16 @@ accurate:
   callbacks: {}
   start_from: weights/detector
   mix:
+    turned:
+      cache: data/prepared/turned
+      share: 0.14
+    taught:
+      cache: data/prepared/taught
+      share: 0.07
+      optional: true
     wider:
       cache: data/prepared/wider
-      share: 0.1
+      share: 0.08
       optional: true
   batch: 32
   bf16: true
@@ -281,6 +288,7 @@ accurate:
     framing: upright
     margin: 1.15
     background: 0.02
+    overturned: 0.015
     repeats: 1
   network:
     _target_: facespace.training.networks.LandmarkNet
@@ -304,6 +312,9 @@ accurate:
   dataset:
     cache: data/prepared/distilled
   augment:
+    masks:
+      _target_: facespace.training.masks.Masks
+      p: 0.03
     geometry:
       _target_: facespace.training.augment.Reframe
       rotate: 13
@@ -324,9 +335,16 @@ fast:
   callbacks: {}
   start_from: null
   mix:
+    turned:
+      cache: data/prepared/turned
+      share: 0.14
+    taught:
+      cache: data/prepared/taught
+      share: 0.07
+      optional: true
     wider:
       cache: data/prepared/wider
-      share: 0.1
+      share: 0.08
       optional: true
   batch: 32
   bf16: false
@@ -341,6 +359,7 @@ fast:
     end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
+    overturned: 0.015
     size:
     - 64
     - 64
@@ -365,6 +384,9 @@ fast:
   dataset:
     cache: data/prepared/distilled
   augment:
+    masks:
+      _target_: facespace.training.masks.Masks
+      p: 0.03
     geometry:
       _target_: facespace.training.augment.Reframe
       rotate: 13
@@ -680,9 +702,21 @@ plan:
   - wider
   - london
   mixes:
+    accurate-turned:
+      cache: data/prepared/turned
+      note: data/mixed/accurate/turned
+    accurate-taught:
+      cache: data/prepared/taught
+      note: data/mixed/accurate/taught
     accurate-wider:
       cache: data/prepared/wider
       note: data/mixed/accurate/wider
+    fast-turned:
+      cache: data/prepared/turned
+      note: data/mixed/fast/turned
+    fast-taught:
+      cache: data/prepared/taught
+      note: data/mixed/fast/taught
     fast-wider:
       cache: data/prepared/wider
       note: data/mixed/fast/wider
@@ -765,4 +799,4 @@ plan:
     portrait: .code/shipped
     scout: .code/shipped
     finder: .code/shipped
-conf_digest: conf-66d7bf18e95d4519f250
+conf_digest: conf-1d617bc0e37ea495b088

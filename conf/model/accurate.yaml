@@ -2,14 +2,13 @@
 # The shipped default: the detector, trained further on the distilled set.
 defaults:
   - parts/resnet18@_here_
+  - parts/hard_faces@_here_
   - /dataset: distilled
-  - /augment: wild
+  - /augment: everyday
   - /optimizer: muon
   - _self_
 
 start_from: ${recipe.accurate_from}
-mix:
-  wider: {cache: data/prepared/wider, share: 0.1, optional: true}
 batch: 32
 optimizer: {lr: 1.2e-3, weight_decay: 0.1}
 epochs: ${profile.epochs.accurate}

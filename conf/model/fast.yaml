@@ -2,14 +2,13 @@
 # The shipped small model.
 defaults:
   - parts/landmarks@_here_
+  - parts/hard_faces@_here_
   - /dataset: distilled
-  - /augment: wild
+  - /augment: everyday
   - /optimizer: muon
   - _self_
 
 epochs: ${profile.epochs.fast}
-mix:
-  wider: {cache: data/prepared/wider, share: 0.1, optional: true}
 batch: 32
 optimizer: {lr: 6.0e-3}
 samples:

@@ -13,9 +13,9 @@ from facespace.datasets.dataset import Sample
 from facespace.datasets.record import is_missing, pass_on, provenance
 from facespace.datasets.w300 import read_w300
 from facespace.datasets.wider import Scene, split_scenes
-from facespace.formats.images import read_image
+from facespace.formats.images import image_size, read_image
 from facespace.geometry.align import move
-from facespace.geometry.regions import distinct, region_of
+from facespace.geometry.regions import centred_in, distinct, region_of
 from facespace.geometry.resample import resize
 from facespace.geometry.schemes import load_scheme
 from facespace.landmarks.yunet import FILE, Yunet
@@ -62,7 +62,7 @@ def _everyday_entries(wider: Path, validation: float, face: int) -> Iterator[Ent
 
     def entry(job: tuple[Scene, str]) -> Entry | None:
         scene, split = job
-        regions = scene.regions()
+        regions = centred_in(scene.regions(), image_size(scene.photo))
         if not 0 < len(regions) <= MAX_FACES or regions[:, 2].max() < SMALLEST:
             return None
         image, matrix = resize(read_image(scene.photo), min(1, face / regions[:, 2].max()))

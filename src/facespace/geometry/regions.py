@@ -44,6 +44,11 @@ def laid_in(region: np.ndarray, shape: np.ndarray) -> np.ndarray:
     return move(invert(region_to_crop(region, (1, 1))), (shape - (x, y)) / side)
 
 
+def centred_in(regions: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    """Those of the regions `(M, 4)` whose centres lie in a picture of `size`."""
+    return regions[((regions[:, :2] >= 0) & (regions[:, :2] < size)).all(1)]
+
+
 def is_among(region: np.ndarray, others: ArrayLike) -> bool:
     """Whether `region` shows the same face as one of the regions `others`."""
     x, y, side, _ = np.reshape(others, (-1, 4)).T

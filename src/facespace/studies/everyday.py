@@ -8,7 +8,7 @@ from facespace.datasets.dataset import Sample
 from facespace.datasets.wider import SMALLEST, Scene
 from facespace.formats.images import read_image
 from facespace.geometry.align import from_complex, move
-from facespace.geometry.regions import is_among
+from facespace.geometry.regions import centred_in, is_among
 from facespace.geometry.resample import GREY, corners, resample, size_of
 from facespace.landmarks.evaluation import Outcome, assess
 from facespace.landmarks.find import FaceFinder
@@ -42,8 +42,7 @@ def scene_scores(finder: FaceFinder, scenes: Sequence[Scene]) -> dict[str, float
     def count(scene: Scene) -> tuple[int, int, int]:
         image, boxed = read_image(scene.photo), scene.regions()
         finds = [finder.model.region(face.points) for face in finder.find(image)]
-        in_view = ((boxed[:, :2] >= 0) & (boxed[:, :2] < size_of(image))).all(1)
-        wanted = boxed[in_view & (boxed[:, 2] >= SMALLEST)]
+        wanted = centred_in(boxed[boxed[:, 2] >= SMALLEST], size_of(image))
         false_faces = sum(not is_among(find, boxed) for find in finds)
         return len(wanted), sum(is_among(face, finds) for face in wanted), false_faces
 

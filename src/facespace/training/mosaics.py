@@ -12,7 +12,7 @@ import numpy as np
 from facespace.errors import InputError
 from facespace.geometry.align import move
 from facespace.geometry.recognise import mean_shapes
-from facespace.geometry.regions import laid_in, region_to_crop
+from facespace.geometry.regions import centred_in, laid_in, region_to_crop
 from facespace.geometry.resample import GREY, network_input, size_of
 from facespace.landmarks.proposer import OUTPUTS, STRIDE, encode
 from facespace.training.augment import drawing_from, picture_transforms
@@ -24,7 +24,7 @@ from facespace.workspace.checks import check_keys
 
 Size = tuple[int, int]
 
-# The shares and ranges below are judgements, which the shipped finder was trained with. None was ablated.
+# The shares and ranges below are judgements. None was ablated.
 TILES_ACROSS = {1: 0.25, 2: 0.4, 3: 0.35}  # how often a mosaic has so many tiles each way
 UNEVEN = 0.2  # how far a cut between tiles strays, in tiles
 SIDES = (11, 200)  # faces outside this range belong to another scale of the photo
@@ -95,7 +95,7 @@ class Mosaics(Samples):
                 image = masked(image, laid_in(regions[0], mean_shapes()["ibug68"]), draw)
             if draw.random() < CUT_SHARE:
                 image, corner = _cut_close(image, regions[0], draw)
-                window, regions = window - (*corner, 0, 0), _inside(regions - (*corner, 0, 0), size_of(image))
+                window, regions = window - (*corner, 0, 0), centred_in(regions - (*corner, 0, 0), size_of(image))
         view = region_to_crop(window, size)
         tile = network_input(image, view, size)
         if draw.random() < FILLED_SHARE:
@@ -151,14 +151,9 @@ def _cut_close(image: np.ndarray, face: np.ndarray, draw: np.random.Generator) -
     return image[top : bottom + 1, left : right + 1], (left, top)
 
 
-def _inside(regions: np.ndarray, size: Size) -> np.ndarray:
-    """The regions that are centred in a picture of `size`."""
-    return regions[((regions[:, :2] >= 0) & (regions[:, :2] < size)).all(1)]
-
-
 def _findable(regions: np.ndarray, size: Size) -> np.ndarray:
     """The regions of a tile that the finder should report."""
-    return _inside(regions[(regions[:, 2] > SIDES[0]) & (regions[:, 2] < SIDES[1])], size)
+    return centred_in(regions[(regions[:, 2] > SIDES[0]) & (regions[:, 2] < SIDES[1])], size)
 
 
 def targets(regions: Sequence[np.ndarray], cells: np.ndarray) -> Item:
