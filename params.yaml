@@ -799,4 +799,4 @@ plan:
     portrait: .code/shipped
     scout: .code/shipped
     finder: .code/shipped
-conf_digest: conf-1d617bc0e37ea495b088
+conf_digest: conf-ff8df87095de01731853

@@ -41,7 +41,11 @@ def run() -> None:
 def _dlib() -> tuple | None:
     """dlib's HOG detector and its 68-point predictor."""
     dlib = peer("dlib")
-    return (dlib.get_frontal_face_detector(), dlib.shape_predictor(str(DLIB_MODEL))) if dlib and DLIB_MODEL.exists() else None
+    return (
+        (dlib.get_frontal_face_detector(), dlib.shape_predictor(str(DLIB_MODEL)))
+        if dlib and DLIB_MODEL.exists()
+        else None
+    )
 
 
 def _dlib_on(images: list[np.ndarray], enlarged: int = 0) -> dict[str, Job]:
@@ -76,7 +80,9 @@ def _mediapipe_on(frames: list[np.ndarray], mode: str) -> dict[str, Job]:
 def _photos(frames: list[np.ndarray]) -> None:
     upcoming = cycle(frames)
     for model in ("fast", "accurate"):
-        race(f"`{model}`, a 640x480 photo", lambda m=model: fs.find_faces(next(upcoming), m), _dlib_on(frames), calls=10)
+        race(
+            f"`{model}`, a 640x480 photo", lambda m=model: fs.find_faces(next(upcoming), m), _dlib_on(frames), calls=10
+        )
     peers = _mediapipe_on(frames, "photos")
     race("`fast`, the same, `min_face=96`", lambda: fs.find_faces(next(upcoming), "fast", min_face=96), peers, calls=20)
 

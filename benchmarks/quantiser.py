@@ -1,6 +1,7 @@
 """The integer export beside floats and ONNX Runtime's own quantiser: `python -m benchmarks.quantiser WORKSPACE`.
 
-It needs a workspace whose `accurate` and `fast` are trained, and prints each form's validation NME and time for a pass.
+For the workspace's `accurate` and `fast`, or the trainings' folders that follow, it prints each form's validation NME
+and time for a pass.
 """
 
 import contextlib
@@ -84,5 +85,5 @@ if __name__ == "__main__":
     logging.disable(logging.WARNING)
     print("| Model | Export | Validation NME | One pass, one thread |\n|---|---|--:|--:|")
     with contextlib.chdir(sys.argv[1]), tempfile.TemporaryDirectory() as scratch:
-        for model in ("accurate", "fast"):
-            compare(Path("weights", model), Path(scratch))
+        for trained in sys.argv[2:] or ("weights/accurate", "weights/fast"):
+            compare(Path(trained), Path(scratch))

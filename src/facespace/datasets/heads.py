@@ -104,7 +104,8 @@ def new_people(
 
     def make(index: int) -> Entry:
         random = np.random.default_rng([seed, index])
-        head = _morph(*(parents[row] for row in random.choice(len(parents), 2, replace=False)), random, patchwork)
+        first, second = random.choice(len(parents), 2, replace=False)
+        head = _morph(parents[first], parents[second], random, patchwork)
         layers, points = np.dstack([head.image, head.backdrop]), head.points
         if random.random() < turns:
             layers, points = turned(layers, head.few, random.uniform(*TURN_RANGE), points, EDGES)

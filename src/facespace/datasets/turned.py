@@ -34,7 +34,7 @@ def turn_faces(faces_folder: Path, out: Path, seed: int, per_face: float, degree
         image, points = resample(faces.image(row), views[row], size), move(views[row], faces.labels[row])
         if turns[row] < 0:  # all look right; a training flips half of them
             image, points = image[:, ::-1], faces.scheme.flip(points, size[0])
-        wanted = math.radians(np.random.default_rng([seed, number]).uniform(*degrees))
+        wanted = math.radians(np.random.default_rng([seed, number]).uniform(min(degrees), max(degrees)))
         angle = np.clip(wanted - abs(turns[row]), LEAST_TURN, MOST_TURN)
         return Entry(*turned(image, points, angle, points, faces.scheme.parts["jaw"]), faces.splits[row])
 

@@ -43,9 +43,11 @@ def _suggest(trial: optuna.Trial, override: Override) -> str:
     key, values = override.get_key_element(), override.value()
     if isinstance(values, IntervalSweep):
         log = "log" in values.tags
-        if isinstance(values.start, int):
-            return f"{key}={trial.suggest_int(key, values.start, int(values.end), log=log)}"
-        return f"{key}={trial.suggest_float(key, values.start, values.end, log=log):.6g}"
+        start, end = values.start, values.end
+        assert start is not None and end is not None  # Hydra's grammar asks for both
+        if isinstance(start, int):
+            return f"{key}={trial.suggest_int(key, start, int(end), log=log)}"
+        return f"{key}={trial.suggest_float(key, start, end, log=log):.6g}"
     if override.is_sweep_override():
         return f"{key}={trial.suggest_categorical(key, list(override.sweep_string_iterator()))}"
     return str(override.input_line)

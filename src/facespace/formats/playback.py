@@ -90,7 +90,7 @@ class Screen:
         width, height = self._size
         zoom = min(width / round(frame.width * self._pixel_width), height / frame.height)
         fitted = max(round(round(frame.width * self._pixel_width) * zoom), 1), max(round(frame.height * zoom), 1)
-        image = self._reformatter.reformat(frame, *fitted, "rgb24").to_ndarray()
+        image: np.ndarray = self._reformatter.reformat(frame, *fitted, "rgb24").to_ndarray()
         if fitted != self._size:
             across, down = width - fitted[0], height - fitted[1]
             image = np.pad(image, ((down // 2, down - down // 2), (across // 2, across - across // 2), (0, 0)))

@@ -75,7 +75,7 @@ def mean_distance(predicted: np.ndarray, truth: np.ndarray) -> np.ndarray:
     return _mean(np.linalg.norm(predicted - truth, axis=-1), labelled(truth))
 
 
-def nme(predicted: np.ndarray, truth: np.ndarray, scale: np.ndarray) -> np.ndarray:
+def nme(predicted: np.ndarray, truth: np.ndarray, scale: np.ndarray | float) -> np.ndarray:
     """Each face's `mean_distance`, as a percentage of its `scale`."""
     return 100 * mean_distance(predicted, truth) / scale
 

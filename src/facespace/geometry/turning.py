@@ -107,7 +107,7 @@ def _read(landing: np.ndarray, points: np.ndarray) -> np.ndarray:
 
 def _drawn(image: np.ndarray, landing: np.ndarray) -> np.ndarray:
     """Of two pixels that land together, the one from further left is nearer, and hides the other."""
-    rows, columns = np.indices(landing.shape, np.float32)
+    rows, columns = np.indices(landing.shape, np.float32)[0], np.arange(landing.shape[1])
     furthest = np.maximum.accumulate(landing, 1)
-    sources = np.array([np.interp(columns[0], row, columns[0]) for row in furthest], np.float32)
+    sources = np.array([np.interp(columns, row, columns) for row in furthest], np.float32)
     return cv2.remap(image, sources, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)

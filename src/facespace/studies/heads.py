@@ -29,7 +29,8 @@ FRL = built_in("frl189")
 SIZE = (400, 500)
 FRAME = Finish(size=SIZE, eyes="standard")
 EARS, HAIRLINE = [*FRL.parts["left_ear"], *FRL.parts["right_ear"]], FRL.parts["hairline"]
-PARTS = {"all 174": FRL.scored, "ears": EARS, "hairline": HAIRLINE, "inner": np.setdiff1d(FRL.scored, EARS + HAIRLINE)}
+INNER = np.setdiff1d(FRL.scored, EARS + HAIRLINE).tolist()
+PARTS = {"all 174": FRL.scored.tolist(), "ears": EARS, "hairline": HAIRLINE, "inner": INNER}
 TURNED_SHOTS = ("3", "4")  # IMM's photos of each person that look about 30 degrees aside
 LEAST_GROUP = 3  # people; a smaller group's mean says little, and may point to one of them
 HEADLINE = Headline(

@@ -42,7 +42,7 @@ class Reframe(A.BasicTransform):
 
     @property
     def targets(self) -> dict[str, Any]:
-        moved = {"points": self.apply_to_points, "shape": self.apply_to_points, "eyes": self.apply_to_eyes}
+        moved = {"points": self.apply_to_points, "shape": self.apply_to_points, "eyes": self.apply_to_eyes}  # type: ignore[dict-item]
         return moved | {"image": self.apply, "view": lambda view, **_: view}
 
     @property

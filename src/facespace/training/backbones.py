@@ -88,7 +88,7 @@ def _timm_features(name: str, pretrained: bool) -> Any:
             offered = timm.create_model(name, features_only=True).feature_info
     except RuntimeError as error:
         raise InputError(f"network.backbone.name: timm gives no feature maps for {name}: {error}") from None
-    deep = [index for index in offered.out_indices if offered.reduction(index) >= FINEST_STRIDE]
+    deep = [index for index in offered.out_indices if offered.reduction(index) >= FINEST_STRIDE]  # type: ignore[union-attr, operator]
     if not deep:
         raise InputError(f"network.backbone.name: {name} has no feature map of stride {FINEST_STRIDE} or more")
     try:
@@ -109,7 +109,7 @@ def _trim(trunk: Any, last_blocks: int | None) -> int | None:
             )
         return None
     trunk.blocks[-2], trunk.blocks[-1] = trunk.blocks[-2][:last_blocks], nn.Identity()
-    return last[0].get_submodule("conv").in_channels
+    return last[0].get_submodule("conv").in_channels  # type: ignore[return-value]
 
 
 def _smoothing(width: int, separable: bool) -> nn.Sequential:

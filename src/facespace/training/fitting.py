@@ -50,7 +50,7 @@ class Fit:
                 callback.dirpath = str(self.kept_checkpoints)
         arguments = _arguments(config) | {"default_root_dir": folder}
         try:
-            self.trainer = pl.Trainer(callbacks=[*callbacks, self.history, EveryEpoch(self.resume_from)], **arguments)
+            self.trainer = pl.Trainer(callbacks=[*callbacks, self.history, EveryEpoch(self.resume_from)], **arguments)  # type: ignore[arg-type]
         except (MisconfigurationException, ValueError, TypeError) as error:
             raise InputError(f"trainer: {error}") from None
         # A debugging aid that `deterministic` turns on, and that slows every allocation.

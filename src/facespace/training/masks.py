@@ -27,7 +27,8 @@ def masked(image: np.ndarray, face: np.ndarray, random: np.random.Generator) -> 
 
     cloth = _cloth(image.shape[1::-1], random)
     worn = cv2.blendLinear(np.ascontiguousarray(image), cloth, 1 - cover, cover)
-    for corner, ear in face[[[first, 0], [16 - first, 16]]].round().astype(int).tolist():
+    straps = np.array([(first, 0), (16 - first, 16)])
+    for corner, ear in face[straps].round().astype(int).tolist():
         cv2.line(worn, corner, ear, cloth[0, 0].tolist(), 1, cv2.LINE_AA)
     return worn
 

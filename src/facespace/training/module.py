@@ -76,7 +76,7 @@ class Learner(pl.LightningModule):
         by_split: dict[str, list[dict[str, float]]] = {}
         for row in sorted(errors):
             by_split.setdefault(self.splits[row], []).append(errors[row])
-        means = {}
+        means = {}  # type: dict[str, float]
         for split, samples in by_split.items():
             means |= {f"{split}_{name}": float(np.mean([each[name] for each in samples])) for name in samples[0]}
             means[f"{split}_samples"] = len(samples)

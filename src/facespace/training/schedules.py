@@ -23,7 +23,7 @@ def scheduler_config(spec: dict[str, Any], optimizer: Optimizer, steps: int, epo
     spec = dict(spec)
     interval, monitor = spec.pop("interval", None), spec.pop("monitor", None)
     if interval is None:
-        told = factory("scheduler", spec, **dict.fromkeys(LENGTHS)).keywords.keys() - spec.keys()
+        told = factory("scheduler", spec, **dict.fromkeys(LENGTHS)).keywords.keys() - spec.keys()  # type: ignore[attr-defined]
         interval = "step" if told else "epoch"
     check_choice("scheduler.interval", interval, ["step", "epoch"])
     lengths = dict.fromkeys(LENGTHS, steps if interval == "step" else epochs)

@@ -85,5 +85,5 @@ def _parents(labels: Tensor, old_points: Tensor, samples: Crops, old_scheme: Sch
 
 def _ridge(given: Tensor, wanted: Tensor) -> Tensor:
     gram = (given.T @ given).double()
-    damping = RIDGE * gram.diagonal().mean() + np.finfo(np.float32).eps
+    damping = RIDGE * gram.diagonal().mean() + np.finfo(np.float32).eps  # type: ignore[operator]
     return torch.linalg.solve(gram + damping * torch.eye(len(gram)), (given.T @ wanted).double()).float()
