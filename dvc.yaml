@@ -133,7 +133,7 @@ stages:
       - models/finder/model.onnx
       - models/accurate/model.onnx
       - models/fast/model.onnx
-    params: [landmarks, scenes.validation]
+    params: [landmarks, datasets.w300.prepare.validation, datasets.wider.prepare.validation]
     outs: [results/landmarks]
     metrics: [results/metrics/accurate.json, results/metrics/fast.json, results/metrics/finder.json]
 

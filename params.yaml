@@ -632,9 +632,8 @@ variant:
   london: auto
   canada: auto
 scenes:
-  validation:
-    w300: 0.05
-    wider: 0.1
+  validation: 0.05
+  wider_validation: 0.1
   face: 112
   context: 3.4
 distil:
@@ -799,4 +798,4 @@ plan:
     portrait: .code/shipped
     scout: .code/shipped
     finder: .code/shipped
-conf_digest: conf-ff8df87095de01731853
+conf_digest: conf-4a94f41441bd2e59b2a4

@@ -33,7 +33,8 @@ datasets:
 variant: {w300: auto, celeba: auto, wider: auto, wflw: auto, london: auto, canada: auto}
 
 scenes:
-  validation: {w300: "${datasets.w300.prepare.validation}", wider: "${datasets.wider.prepare.validation}"}
+  validation: ${datasets.w300.prepare.validation}
+  wider_validation: ${datasets.wider.prepare.validation}
   face: 112
   context: 3.4
 

@@ -6,7 +6,8 @@ from facespace.workspace.settings import stage
 
 with stage() as (params, (w300, wflw, wider, finder, accurate, fast, out, *metrics)):
     finders = {model.parent.name: FaceFinder(model, finder, threads=1, scout=fast) for model in (accurate, fast)}
-    settings, validation = params["landmarks"], params["scenes"]["validation"]
+    validation = {name: params["datasets"][name]["prepare"]["validation"] for name in ("w300", "wider")}
+    settings = params["landmarks"]
     study(finders, w300, wflw, wider, validation, settings["hard_faces"], settings["infants"].split(), out).save(
         *metrics
     )

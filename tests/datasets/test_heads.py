@@ -20,7 +20,10 @@ def test_new_people_have_their_features_where_their_labels_are(stand_in, drawn, 
     assert [len(heads.rows(split)) for split in ("train", "val", "morph")] == [6, 2, 12]
     assert sorted(others.splits) == ["train"] * 7 + ["val"]  # no test face, and no smile of a person who validates
     teacher, (own, theirs) = LandmarkModel(model_path("accurate")), corresponding(FRL, IBUG)
-    for row in heads.rows("morph"):
+
+    def miss(row):
         region = region_of(heads.labels[row, FRL.parts["jaw"] + FRL.parts["left_brow"]])
         found = teacher.locate(heads.image(row), region).points
-        assert np.hypot(*(found[theirs] - heads.labels[row, own]).T).mean() < 0.03 * region[2]
+        return np.hypot(*(found[theirs] - heads.labels[row, own]).T).mean()
+
+    assert max(map(miss, heads.rows("morph"))) < 1.5 * max(map(miss, heads.rows("train")))

@@ -30,4 +30,4 @@ def test_pixels_go_where_their_points_go(degrees):
 def test_the_head_turns_as_asked_and_its_far_jaw_stays_on_the_edge(degrees):
     _, points = turned(dotted(FACE[0]), FACE, np.radians(degrees), FACE, JAW)
     assert np.degrees(turn_of(points) - turn_of(FACE)) == pytest.approx(degrees, abs=5)
-    assert points[16, 0] >= points[45, 0] - 1 and points[12, 0] >= points[54, 0] - 1
+    assert points[16, 0] >= points[45, 0] - 1 and points[13, 0] >= points[54, 0] - 1  # each is level with the other

@@ -26,7 +26,14 @@ SMALLEST = 12  # pixels; a photo needs one face as large
 
 
 def prepare_scenes(
-    w300: Path, weights: Path, wider: Path, out: Path, validation: dict[str, float], face: int, context: float
+    w300: Path,
+    weights: Path,
+    wider: Path,
+    out: Path,
+    validation: float,
+    wider_validation: float,
+    face: int,
+    context: float,
 ) -> None:
     """Cache both sets' training and validation photos. YuNet, in `weights`, marks 300-W's unlabelled faces."""
     source = provenance(w300)
@@ -35,14 +42,14 @@ def prepare_scenes(
         if is_missing(needed):
             pass_on(needed, out)
             return
-    samples = [sample for sample in read_w300(w300, validation["w300"]) if sample.split in ("train", "val")]
+    samples = [sample for sample in read_w300(w300, validation) if sample.split in ("train", "val")]
     upright = unit_shape(np.array([sample.points for sample in samples if sample.split == "train"]))
     yunet = None if is_drawn else Yunet(weights / FILE)
     entries = in_parallel(partial(scene_entry, upright=upright, yunet=yunet, face=face, context=context), samples)
     if is_missing(wider):
         source |= {"mixed": {"wider": "left out"}}
     else:
-        entries = chain(entries, _everyday_entries(wider, validation["wider"], face))
+        entries = chain(entries, _everyday_entries(wider, wider_validation, face))
         credit, variant = (provenance(wider)[key] for key in ("credit", "variant"))
         source |= {"mixed": {"wider": variant}, "credit": f"{source['credit']} {credit}"}
     write_cache(out, entries, load_scheme("ibug68"), source)
