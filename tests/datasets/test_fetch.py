@@ -90,15 +90,15 @@ def test_later_stages_pass_a_missing_set_on_and_readers_raise_its_error(workspac
     for folder in (raw, yunet):
         fetch_set({"module": f"facespace.datasets.{folder}"}, None, folder)
     prepare(load_dataset("facespace.datasets.w300"), raw, Path("faces"))
-    prepare_scenes(raw, yunet, Path("scenes"), 0.1, 112, 3.4)
+    prepare_scenes(raw, yunet, stand_in("wider", 0), Path("scenes"), 0.1, 0.1, 112, 3.4)
     for read, folder in [(read_w300, raw), (Cache, "faces"), (Cache, "scenes")]:
         with pytest.raises(InputError, match=r"w300 is missing.*ibug_300W\w+.tar.gz \(https://dlib.net/"):
             read(folder)
 
-    prepare_scenes(stand_in("w300", 9), yunet, Path("scenes"), 0.1, 112, 3.4)
+    prepare_scenes(stand_in("w300", 9), yunet, stand_in("wider", 0), Path("scenes"), 0.1, 0.1, 112, 3.4)
     assert len(Cache("scenes").labels) == 8  # drawn photos need no YuNet
     (raw / "source.json").write_text('{"variant": "whole"}')
-    prepare_scenes(raw, yunet, Path("scenes"), 0.1, 112, 3.4)
+    prepare_scenes(raw, yunet, stand_in("wider", 0), Path("scenes"), 0.1, 0.1, 112, 3.4)
     assert "yunet is missing" in provenance(Path("scenes"))["error"]
 
 

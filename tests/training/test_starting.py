@@ -15,7 +15,8 @@ from facespace.training.sets import open_sets
 
 
 def started(model, cache, path, *overrides):
-    settings = ["profile=full", "network.backbone.pretrained=false", "~mix.wider", f"dataset.cache={cache}"]
+    settings = ["profile=full", "network.backbone.pretrained=false", "augment=wild", f"dataset.cache={cache}"]
+    settings += ["~mix.wider", "~mix.turned", "~mix.taught"]
     config = composed_training([f"model={model}", *settings, *overrides])
     samples, network = build(config, open_sets(config))
     starting.start_from(network, samples, path)

@@ -35,7 +35,12 @@ def test_a_trainings_dependencies_follow_its_settings():
         "model": "models/nose/model.onnx",
     }
     assert params["plan"]["mixes"]["nose-more"] == {"cache": "data/prepared/imm", "note": "data/mixed/nose/more"}
-    assert params["studies"] == {"model": "models/accurate/model.onnx", "finder": "models/finder/model.onnx"}
+    assert params["studies"] == {
+        "model": "models/accurate/model.onnx",
+        "portrait": "models/portrait/model.onnx",
+        "scout": "models/fast/model.onnx",
+        "finder": "models/finder/model.onnx",
+    }
 
     params["nose"]["dataset"]["cache"] = "data/prepared/w300"  # by hand, so that DVC would watch the wrong set
     with pytest.raises(InputError, match="facespace configure"):
