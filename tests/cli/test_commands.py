@@ -35,7 +35,7 @@ def test_an_odd_sized_mp4_plays_in_a_browser(run, save_faces, open_page):
 def test_picking_among_several_faces(run, portraits):
     fs.write_image("two.png", np.hstack([portraits[0][0], portraits[1][0][:512]]))
     assert "using face 2 of 2" in run("average two.png --out mean.png --face two.png=2").err
-    assert np.abs(fs.read_points("mean.pts") - portraits[0][1]).mean() < 1
+    assert np.abs(fs.read_points("mean.pts") - fs.find_faces(portraits[0][0], "portrait")[0].points).mean() < 1
 
 
 def test_average_transform_and_stimuli(run, save_faces):

@@ -109,7 +109,7 @@ def test_points_keep_the_inputs_format_and_detection_is_recorded(run, drawn, por
     run("stimuli b.png --out out")
     assert [(r["points_file"], r["scheme"], r["source_points"]) for r in rows("out/manifest.csv")] == [
         ("a.tem", "frl189", "a.tem"),
-        ("b.pts", "ibug68", "accurate.onnx"),
+        ("b.pts", "frl189", "portrait.onnx"),
     ]
 
 

@@ -100,6 +100,8 @@ class Finish:
         scheme = scheme or scheme_of(as_points(points))
         (image, points), mask, zones = self._prepared(image, points, scheme)
         image, levels = levelled(image, self._targets, zones)
+        if self.grey:  # equal channels can round apart in the last bit of a float
+            image = cv2.merge([image[..., 1]] * 3)
         background = GREY if self.background is None else self.background
         if mask is not None and isinstance(background, str):
             image[mask == 0] = GREY  # what is hidden does not travel with the file

@@ -102,7 +102,9 @@ def _add_canada(section: Section, finders: Finders, train: Sequence[Sample], sam
     rows = {name: part_scores(guess, truth) for name, guess in guesses.items()}
     section.table("test", rows, "NME by part, without the ring around the head. The mean shape is given true boxes.")
     errors = nme(points["portrait"], scored(truth, FRL), face_scale(truth, FRL))
-    figure = accuracy.extremes(lambda row: read_image(samples[row].photo), truth, truth, points["portrait"], errors)
+    figure = accuracy.extremes(
+        lambda row: read_image(samples[row].photo), truth[:, INNER], truth, points["portrait"], errors
+    )
     section.figure("extremes.jpg", figure, "The best cases, then the worst. Labels are green, predictions red.")
     _add_averages(section, samples, points)
     ours, baseline = (row["all 174"] for row in rows.values())
