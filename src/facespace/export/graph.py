@@ -19,6 +19,10 @@ from facespace.formats.files import staged
 from facespace.formats.onnx_model import OnnxModel
 from facespace.formats.saved import HEADER_KEY, VERSION
 
+TOLERANCE = 0.01  # of the largest output
+# A finder's outputs are small numbers. So much moves a score by at most 0.025, and a region by a tenth of its side.
+FINDER_INTEGER_TOLERANCE = 0.1
+
 
 class _Outputs(nn.Module):
     def __init__(self, network: nn.Module, names: tuple[str, ...]) -> None:
@@ -61,21 +65,24 @@ def export_onnx(
     with torch.no_grad():
         expected = module(examples)[0].numpy()
 
-    def save(candidate: onnx.ModelProto, summary: Callable[[np.ndarray], Any]) -> None:
+    allowed = TOLERANCE * max(np.abs(expected).max(), 1)
+
+    def save(candidate: onnx.ModelProto, summary: Callable[[np.ndarray], Any], most: float) -> None:
         _halve_weights(candidate.graph)
         with staged(path) as draft:
             onnx.save(candidate, draft)
             exported = OnnxModel(draft, header["kind"])
             difference = summary(np.abs([exported.run(image)[0] for image in examples.numpy()] - expected))
-            if not difference <= 0.01 * max(np.abs(expected).max(), 1):
+            if not difference <= most:
                 raise ArithmeticError(f"the exported model differs from torch by {difference:.3g}")
 
     if calibration is not None:
         try:
-            return save(quantise(model, calibration), np.mean)
+            on_average = FINDER_INTEGER_TOLERANCE if header["kind"] == "finder" else allowed
+            return save(quantise(model, calibration), np.mean, on_average)
         except (NotImplementedError, ArithmeticError) as error:
             print(f"network.int8 is not applied, and the model runs on floats: {error}", file=sys.stderr)
-    return save(model, np.max)
+    return save(model, np.max, allowed)
 
 
 def _halve_weights(graph: onnx.GraphProto) -> None:

@@ -27,6 +27,7 @@ SURE_SCORE = 0.7  # a proposal that the finder scores lower needs more confidenc
 UNPROPOSED_CONFIDENCE = 0.75  # what the weakest proposal needs
 SCOUTS_LEEWAY = 0.3  # the scout passes on a proposal that falls this far short of the confidence that it needs
 WORTH_TURNING = 0.4  # a proposal with a lower score is not tried the other ways up
+HARD_FACE = (0.3, 0.75)  # with such a confidence, the scout may have framed it badly, so it is measured again
 LONGEST_CROP = 1.5  # the sides of a box around one face differ by less than this
 
 
@@ -113,7 +114,10 @@ class FaceFinder:
     def _verdict(self, image: np.ndarray, seen: Sighting) -> Face:
         """The 68 points whose confidence says whether this is a face."""
         judge = self.model if self._judges else self.scout
-        return judge.measure(image, judge.region(seen.points), seen.points)
+        face = judge.measure(image, judge.region(seen.points), seen.points)
+        if judge is not self.scout and HARD_FACE[0] <= face.confidence < HARD_FACE[1]:
+            return judge.measure(image, judge.region(face.points), seen.points)
+        return face
 
     def _measured(self, image: np.ndarray, scouted: np.ndarray) -> Face:
         """The points of a model that is not the judge. A user's first frames the face in its own way."""
