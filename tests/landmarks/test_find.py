@@ -56,6 +56,14 @@ def test_a_face_costs_two_large_passes_however_often_it_is_proposed(portraits, m
     assert len(finder.confirm(image, proposals)) == 1 and len(passes) == 2
 
 
+def test_a_stronger_proposal_of_another_size_hides_no_face(portraits, monkeypatch):
+    finder, (image, points) = FaceFinder("fast"), portraits[0]
+    region = finder.model.region(points)
+    rows = np.array([[*region * (1, 1, 4, 1), 0.9], [*region, 0.7], [*region * (1, 1, 1.2, 1), 0.6]])
+    monkeypatch.setattr(finder.proposer, "_scan", lambda *_: rows)
+    assert finder.proposer.regions(image, 32)[:, 4].tolist() == [0.9, 0.7] and len(finder.find(image)) == 1
+
+
 def test_a_tight_crop_needs_no_proposal(portraits, monkeypatch):
     finder, (image, points) = FaceFinder(), portraits[1]
     monkeypatch.setattr(finder.proposer, "regions", lambda *_: np.empty((0, 5)))

@@ -20,8 +20,10 @@ from facespace.geometry.scores import PAPER_LIMIT
 from facespace.landmarks.evaluation import errors_of
 from facespace.landmarks.find import FaceFinder
 from facespace.studies.everyday import any_angle_outcomes, scene_scores
+from facespace.studies.finding import hardship_errors
 from facespace.studies.heads import shared_errors
 
+HARDENED_EVERY = 4  # of the validation faces; each is searched for in eleven forms
 Files = Mapping[str, Path]  # each network's file, by its name
 Faults = dict[str, float]  # several measures of one network; each is better the lower it is
 
@@ -49,6 +51,7 @@ def judge_in(workspace: Path, params: Mapping[str, Any]) -> Callable[[str, Files
         return {
             "300-W": _capped(finder, faces, "ibug68"),
             "300-W, any angle": _capped_mean(errors_of(any_angle_outcomes(finder, faces), finder.model.scheme)),
+            "300-W, made harder": _capped_mean(hardship_errors({"": finder}, faces[::HARDENED_EVERY]).ravel()),
             "WFLW": _capped(finder, read_wflw(raw / "wflw"), "wflw98"),
             "WIDER, missed or false": counts["faces"] * (1 - counts["found_percent"] / 100) + counts["false_faces"],
         }

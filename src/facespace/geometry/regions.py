@@ -55,10 +55,11 @@ def is_among(region: np.ndarray, others: ArrayLike) -> bool:
     return bool((np.hypot(x - region[0], y - region[1]) < SAME_FACE * np.maximum(side, region[2])).any())
 
 
-def distinct(regions: np.ndarray) -> list[int]:
-    """The indices of the regions `(M, 4)` that do not show the same face as an earlier one."""
+def distinct(regions: np.ndarray, size_ratio: float = np.inf) -> list[int]:
+    """The indices of the regions `(M, 4)` that repeat no earlier one whose size is within `size_ratio` of theirs."""
     kept: list[int] = []
     for index, region in enumerate(regions):
-        if not is_among(region, regions[kept]):
+        earlier = regions[kept]
+        if not is_among(region, earlier[abs(np.log(earlier[:, 2] / region[2])) < np.log(size_ratio)]):
             kept.append(index)
     return kept

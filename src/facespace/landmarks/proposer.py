@@ -14,6 +14,7 @@ from facespace.geometry.resample import GREY, resize
 SMALLEST, LARGEST = 16, 130  # the faces that the network sees well, in its own pixels
 STRIDE, TYPICAL_SIDE = 8, 48
 THRESHOLD = 0.2
+LIKE_SIZE = 1.6  # a false proposal of quite another size must not hide a true one at the same place
 OUTPUTS = 6  # at each cell: the score, two offsets, the size, and the cosine and sine of the angle
 
 
@@ -35,7 +36,7 @@ class Proposer:
             factor = max(1 / 4, 96 / min(level.shape[:2]))  # the last scale just fits a frame-filling face
         rows = np.vstack(found)
         rows = rows[np.argsort(-rows[:, 4], kind="stable")]
-        return rows[distinct(rows[:, :4])]
+        return rows[distinct(rows[:, :4], LIKE_SIZE)]
 
     def _scan(self, level: np.ndarray, image: np.ndarray, threshold: float) -> np.ndarray:
         height, width = level.shape[:2]

@@ -66,8 +66,8 @@ def wflw_scores(finders: Finders, faces: Sequence[Flagged]) -> Scores:
     return scores
 
 
-def hardship_scores(finders: Finders, samples: Sequence[Sample]) -> dict[str, Scores]:
-    """Each model's scores from the whole photo, once the faces are made harder in each way."""
+def hardship_errors(finders: Finders, samples: Sequence[Sample]) -> np.ndarray:
+    """The NME `(models, hardships, faces)` from the whole photo, once the faces are made harder in each way."""
 
     def errors(sample: Sample) -> list[list[float]]:
         original, rows = read_image(sample.photo), []
@@ -77,7 +77,12 @@ def hardship_scores(finders: Finders, samples: Sequence[Sample]) -> dict[str, Sc
             rows.append([float(nme(f.points, truth, face_scale(truth, IBUG))) if f else np.nan for f in found])
         return rows
 
-    by_finder = np.array(list(in_parallel(errors, samples))).T  # (models, hardships, faces)
+    return np.array(list(in_parallel(errors, samples))).T
+
+
+def hardship_scores(finders: Finders, samples: Sequence[Sample]) -> dict[str, Scores]:
+    """Each model's table of `hardship_errors`."""
+    by_finder = hardship_errors(finders, samples)
     return {
         name: dict(zip(HARDSHIPS, map(brief, own), strict=True)) for name, own in zip(finders, by_finder, strict=True)
     }
