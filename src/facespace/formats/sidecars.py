@@ -32,7 +32,10 @@ def _spellings(start: str, suffixes: Iterable[str]) -> Iterator[str]:
     for suffix in suffixes:
         found: list[str] = []
         for spelt in dict.fromkeys((suffix, suffix.upper(), suffix.title())):
-            if os.path.isfile(start + spelt) and not any(os.path.samefile(start + spelt, start + f) for f in found):  # noqa: PTH113, PTH121
+            if not os.access(start + spelt, os.F_OK):  # most are not there, and this says so quickest
+                continue
+            path = Path(start + spelt)
+            if path.is_file() and not any(path.samefile(start + other) for other in found):
                 found.append(spelt)
         yield from found
 

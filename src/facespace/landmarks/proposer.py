@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from facespace.formats.onnx_model import OnnxModel
-from facespace.geometry.align import invert, move, scaling
+from facespace.geometry.align import chain, invert, move, scaling
 from facespace.geometry.regions import distinct
 from facespace.geometry.resample import GREY, resize
 
@@ -27,10 +27,11 @@ class Proposer:
     def regions(self, image: np.ndarray, smallest: float, threshold: float = THRESHOLD) -> np.ndarray:
         """Rows `(x, y, side, angle, score)`, best first, for faces from `smallest` pixels to the whole picture."""
         factor = SMALLEST / smallest
-        level, found = image, []
+        level, to_level, found = image, np.eye(2, 3), []
         while True:
-            level, _ = resize(level, factor)
-            found.append(self._scan(level, image, threshold))
+            level, step = _resized(level, factor)
+            to_level = chain(to_level, step)
+            found.append(self._scan(level, invert(to_level), threshold))
             if min(level.shape[:2]) <= LARGEST:
                 break
             factor = max(1 / 4, 96 / min(level.shape[:2]))  # the last scale just fits a frame-filling face
@@ -38,14 +39,24 @@ class Proposer:
         rows = rows[np.argsort(-rows[:, 4], kind="stable")]
         return rows[distinct(rows[:, :4], LIKE_SIZE)]
 
-    def _scan(self, level: np.ndarray, image: np.ndarray, threshold: float) -> np.ndarray:
+    def _scan(self, level: np.ndarray, back: np.ndarray, threshold: float) -> np.ndarray:
         height, width = level.shape[:2]
         padded = cv2.copyMakeBorder(level, 0, -height % 32, 0, -width % 32, cv2.BORDER_CONSTANT, value=GREY)
         maps = self.network.run(padded)[0]
         peaks = (maps[0] > math.log(threshold / (1 - threshold))) & (maps[0] == cv2.dilate(maps[0], None))
         rows = decode(maps[:, peaks].T, np.argwhere(peaks)[:, ::-1])
-        back = invert(scaling(width / image.shape[1], height / image.shape[0]))
         return np.column_stack([move(back, rows[:, :2]), rows[:, 2] * back[0, 0], rows[:, 3:]])
+
+
+def _resized(image: np.ndarray, factor: float) -> tuple[np.ndarray, np.ndarray]:
+    """`resize`, by exact halves as far as they go, which OpenCV does many times faster. An odd last row is dropped."""
+    halved = 1.0
+    while factor <= halved / 2 and min(image.shape[:2]) >= 2:
+        rows, columns = image.shape[0] // 2, image.shape[1] // 2
+        image = cv2.resize(image[: 2 * rows, : 2 * columns], (columns, rows), interpolation=cv2.INTER_AREA)
+        halved /= 2
+    image, rest = resize(image, factor / halved)
+    return image, chain(scaling(halved, halved), rest)
 
 
 def decode(values: np.ndarray, cells: np.ndarray) -> np.ndarray:
