@@ -60,7 +60,7 @@ nose:
     lr: 0.006
     weight_decay: 0.05
     muon_width: 256
-  epochs: 20
+  epochs: 18
 points58:
   dataset:
     cache: data/prepared/imm
@@ -125,7 +125,7 @@ points58:
     lr: 0.006
     weight_decay: 0.05
     muon_width: 256
-  epochs: 14
+  epochs: 12
 detector:
   dataset:
     cache: data/prepared/w300
@@ -184,7 +184,7 @@ detector:
       blur: 0.2
       occlude: 0.35
     glasses: 0.05
-  epochs: 16
+  epochs: 14
 autoencoder:
   callbacks: {}
   start_from: null
@@ -245,6 +245,7 @@ finder:
     - 96
     - 96
     background: 0.3
+    any_angle: 0
   network:
     _target_: facespace.training.finder.FinderNet
     int8: true
@@ -260,14 +261,14 @@ accurate:
   mix:
     turned:
       cache: data/prepared/turned
-      share: 0.14
+      share: 0
     taught:
       cache: data/prepared/taught
-      share: 0.07
+      share: 0
       optional: true
     wider:
       cache: data/prepared/wider
-      share: 0.08
+      share: 0
       optional: true
   batch: 32
   bf16: true
@@ -288,7 +289,7 @@ accurate:
     framing: upright
     margin: 1.15
     background: 0.02
-    overturned: 0.015
+    overturned: 0
     repeats: 1
   network:
     _target_: facespace.training.networks.LandmarkNet
@@ -337,14 +338,14 @@ fast:
   mix:
     turned:
       cache: data/prepared/turned
-      share: 0.14
+      share: 0
     taught:
       cache: data/prepared/taught
-      share: 0.07
+      share: 0
       optional: true
     wider:
       cache: data/prepared/wider
-      share: 0.08
+      share: 0
       optional: true
   batch: 32
   bf16: false
@@ -359,7 +360,7 @@ fast:
     end: 0.0
   samples:
     _target_: facespace.training.samples.Crops
-    overturned: 0.015
+    overturned: 0
     size:
     - 64
     - 64
@@ -553,9 +554,9 @@ profile:
     canada: 8
   pretrained: false
   epochs:
-    nose: 20
-    points58: 14
-    detector: 16
+    nose: 18
+    points58: 12
+    detector: 14
     autoencoder: 40
     finder: 10
     accurate: 2
@@ -568,7 +569,7 @@ profile:
     finder: 96
   hard_faces: 4
   morphs_per_face: 1
-  turns_per_face: 0.2
+  turns_per_face: 0.01
   heads_per_person: 1
   repeats: 1
 recipe:
@@ -642,7 +643,7 @@ distil:
   smallest: 60
   least_confidence: 0.8
 turn:
-  per_face: 0.2
+  per_face: 0.01
   degrees:
   - 35
   - 80
@@ -690,7 +691,7 @@ identify:
   types: 5
 studies:
   model: accurate
-  portrait: portrait
+  portrait: null
   scout: fast
   finder: small
 plan:
@@ -700,25 +701,7 @@ plan:
   - helen
   - wider
   - london
-  mixes:
-    accurate-turned:
-      cache: data/prepared/turned
-      note: data/mixed/accurate/turned
-    accurate-taught:
-      cache: data/prepared/taught
-      note: data/mixed/accurate/taught
-    accurate-wider:
-      cache: data/prepared/wider
-      note: data/mixed/accurate/wider
-    fast-turned:
-      cache: data/prepared/turned
-      note: data/mixed/fast/turned
-    fast-taught:
-      cache: data/prepared/taught
-      note: data/mixed/fast/taught
-    fast-wider:
-      cache: data/prepared/wider
-      note: data/mixed/fast/wider
+  mixes: {}
   heads: []
   trainings:
     nose:
@@ -748,12 +731,12 @@ plan:
       model: models/finder/model.onnx
     accurate:
       data: data/prepared/distilled
-      mixed: data/mixed/accurate
+      mixed: .code/model/accurate
       start: weights/detector/weights.safetensors
       model: models/accurate/model.onnx
     fast:
       data: data/prepared/distilled
-      mixed: data/mixed/fast
+      mixed: .code/model/fast
       start: .code/model/fast
       model: models/fast/model.onnx
   exports:
@@ -784,12 +767,12 @@ plan:
       model: models/finder/model.onnx
     accurate:
       data: data/prepared/distilled
-      mixed: data/mixed/accurate
+      mixed: .code/model/accurate
       start: weights/detector/weights.safetensors
       model: models/accurate/model.onnx
     fast:
       data: data/prepared/distilled
-      mixed: data/mixed/fast
+      mixed: .code/model/fast
       start: .code/model/fast
       model: models/fast/model.onnx
   own: {}
@@ -798,4 +781,4 @@ plan:
     portrait: .code/shipped
     scout: .code/shipped
     finder: .code/shipped
-conf_digest: conf-4a94f41441bd2e59b2a4
+conf_digest: conf-1a35282626db9000975d

@@ -25,7 +25,9 @@ def run() -> None:
         Path(name).mkdir()
         shutil.copy(shipped.FOLDER / f"{name}.onnx", f"{name}/model.onnx")
     for times in (1, 10):
-        params = compose(TEMPLATE, "config", ["profile=tiny", f"morph.frames={45 * times}"])
+        params = compose(
+            TEMPLATE, "config", ["profile=tiny", "studies.portrait=portrait", f"morph.frames={45 * times}"]
+        )
         Path("params.yaml").write_text(yaml.safe_dump(params))
         for name, people in PEOPLE.items():
             count = people * (1 if name == "imm" else times)

@@ -73,7 +73,7 @@ identify: {people: 30, features: [eye, ear, nose, chin, lip, cheek, hair, eyebro
 # The models that the studies find faces with. The demo's own know only drawings, so it uses the shipped ones.
 studies:
   model: ${choose:${profile.synthetic},accurate,models/accurate/model.onnx}
-  portrait: ${choose:${profile.synthetic},portrait,models/portrait/model.onnx}
+  portrait: ${choose:${portrait.epochs},models/portrait/model.onnx,null}
   scout: ${choose:${profile.synthetic},fast,models/fast/model.onnx}
   finder: ${choose:${profile.synthetic},small,models/finder/model.onnx}
 

@@ -15,6 +15,7 @@ samples:
   _target_: facespace.training.mosaics.Mosaics
   size: ["${profile.crop.finder}", "${profile.crop.finder}"]
   background: 0.3
+  any_angle: ${choose:${profile.synthetic},0,0.5}  # the demo's training is too short to learn that
 network:
   _target_: facespace.training.finder.FinderNet
   int8: true

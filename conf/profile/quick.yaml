@@ -2,7 +2,7 @@
 name: quick
 synthetic: null
 pretrained: true
-epochs: {nose: 40, points58: 30, detector: 6, autoencoder: 50, finder: 4, accurate: 2, fast: 5, portrait: 4, own: 70}
+epochs: {nose: 40, points58: 30, detector: 6, autoencoder: 50, finder: 4, accurate: 2, fast: 4, portrait: 4, own: 70}
 crop: {detector: 144, accurate: 176, fast: 120, portrait: 192, finder: 192}
 hard_faces: 20
 morphs_per_face: 1

@@ -44,7 +44,7 @@ def test_a_mosaics_targets_follow_its_pixels(tmp_path, monkeypatch):
     photo = np.full((300, 300, 3), (0, 0, 255), np.uint8)
     photo[100:200, 100:200], photo[100:130, 100:200] = (255, 0, 0), (0, 255, 0)
     scenes = cached(tmp_path / "set", [Entry(photo, np.array([[149.5, 149.5, 100, 0]]), "train")])
-    mosaics, seen = Mosaics(Sets(scenes), 0, {"geometry": {"rotate": 20}}, [192, 192], 0.3), []
+    mosaics, seen = Mosaics(Sets(scenes), 0, {"geometry": {"rotate": 20}}, [192, 192], 0.3, 0.5), []
     for item in (mosaics[0, draw] for draw in range(30)):
         for x, y, side, angle in regions_of(item, mosaics.cells):
             brow = np.rint([x + 0.3 * side * np.sin(angle), y - 0.3 * side * np.cos(angle)]).clip(0, 191).astype(int)

@@ -126,13 +126,19 @@ def _add_groups(section: Section, finders: Finders, london: Path, samples: Seque
     section.table("groups", rows, f"{caption} No model trained on the people whom it is scored on.")
 
 
+def left_out(out: Path) -> Section:
+    """The section of a profile that does not train `portrait`."""
+    section = Section(out, "Portraits", {})
+    section.say("This profile does not train “portrait”, the model of WebMorph's 189 points.")
+    section.headlines.append(HEADLINE)
+    return section
+
+
 def study(finders: Finders, london: Path, canada: Path, imm: Path, validation: float, out: Path) -> Section:
     """Score `portrait` beside the 68-point model, which is the other of the `finders`."""
     sources = {"London": provenance(london), "Canada": provenance(canada), "IMM": provenance(imm)}
     section, headline = Section(out, "Portraits", sources), HEADLINE
-    section.say(
-        "The model “portrait” places WebMorph's 189 points. " + section.worded("London", "", "This is the shipped one.")
-    )
+    section.say("The model “portrait” places WebMorph's 189 points.")
     if section.has("London"):
         samples = read_london(london, validation)
         if section.has("Canada"):

@@ -28,7 +28,6 @@ Size = tuple[int, int]
 TILES_ACROSS = {1: 0.25, 2: 0.4, 3: 0.35}  # how often a mosaic has so many tiles each way
 UNEVEN = 0.2  # how far a cut between tiles strays, in tiles
 SIDES = (11, 200)  # faces outside this range belong to another scale of the photo
-ANY_ANGLE_SHARE = 0.5  # of the faces are any way up, and the rest near upright, as most are in photos
 MOST_ENLARGED = 2.5  # a face that is enlarged more is only a blur
 MASKED_SHARE = 0.06
 CUT_SHARE = 0.2  # of the faces have the photo end close by
@@ -40,9 +39,20 @@ LEAST_HEAT = 0.05  # a colder cell belongs to no face
 
 
 class Mosaics(Samples):
-    """One, four or nine tiles, each a face of any size, a face that fills its frame, or background."""
+    """One, four or nine tiles, each a face of any size, a face that fills its frame, or background.
 
-    def __init__(self, sets: Sets, seed: int, augment: dict[str, Any], size: Sequence[int], background: float) -> None:
+    A share `any_angle` of the faces are any way up, and the rest near upright, as most are in photos.
+    """
+
+    def __init__(
+        self,
+        sets: Sets,
+        seed: int,
+        augment: dict[str, Any],
+        size: Sequence[int],
+        background: float,
+        any_angle: float = 0,
+    ) -> None:
         super().__init__(sets, seed)
         if size[0] != size[1]:
             raise InputError(f"samples.size must be square for mosaics, not {list(size)}")
@@ -50,6 +60,7 @@ class Mosaics(Samples):
         geometry = entries.pop("geometry", {"rotate": 0})
         check_keys("augment.geometry", geometry, ["rotate"], required=True)  # a mosaic sets its own scale and shift
         self.side, self.background, self.rotate = size[0], background, math.radians(geometry["rotate"])
+        self.any_angle = any_angle
         self.appearance = A.Compose(picture_transforms(entries))
         self.cells = np.indices((self.side // STRIDE,) * 2)[::-1].reshape(2, -1).T
         self.peers = {split: sets.rows(split) for split in set(sets.splits)}
@@ -110,7 +121,7 @@ class Mosaics(Samples):
         """A region of one to five times the face's size, and of `least` pixels, with the face anywhere in it."""
         span = max(face[2] * math.exp(draw.uniform(0, 1.6)), least)
         centre = face[:2] + draw.triangular(-0.48, 0, 0.48, 2) * span
-        angle = draw.uniform(-np.pi, np.pi) if draw.random() < ANY_ANGLE_SHARE else draw.normal(0, self.rotate)
+        angle = draw.uniform(-np.pi, np.pi) if draw.random() < self.any_angle else draw.normal(0, self.rotate)
         return np.array([*centre, span, angle])
 
     def _backdrop(self, row: int, size: Size, draw: np.random.Generator) -> np.ndarray:
