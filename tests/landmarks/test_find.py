@@ -64,6 +64,14 @@ def test_a_stronger_proposal_of_another_size_hides_no_face(portraits, monkeypatc
     assert finder.proposer.regions(image, 32)[:, 4].tolist() == [0.9, 0.7] and len(finder.find(image)) == 1
 
 
+def test_a_flood_of_false_proposals_is_not_gone_through(portraits, monkeypatch):
+    finder, (image, points), passes = FaceFinder("fast"), portraits[0], []
+    run = finder.scout.network.run
+    monkeypatch.setattr(finder.scout.network, "run", lambda crop: passes.append(1) or run(crop))
+    proposals = np.array([*[[-500, -500, 90, 0, 0.3]] * 1000, [*finder.scout.region(points), 0.9]])
+    assert len(finder.confirm(image, proposals)) == 1 and len(passes) < 200
+
+
 def test_a_tight_crop_needs_no_proposal(portraits, monkeypatch):
     finder, (image, points) = FaceFinder(), portraits[1]
     monkeypatch.setattr(finder.proposer, "regions", lambda *_: np.empty((0, 5)))

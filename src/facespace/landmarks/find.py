@@ -27,6 +27,7 @@ SURE_SCORE = 0.7  # a proposal that the finder scores lower needs more confidenc
 UNPROPOSED_CONFIDENCE = 0.75  # what the weakest proposal needs
 SCOUTS_LEEWAY = 0.3  # the scout passes on a proposal that falls this far short of the confidence that it needs
 WORTH_TURNING = 0.4  # a proposal with a lower score is not tried the other ways up
+PATIENCE = 40  # once so many proposals in a row are no face, the weaker ones are not looked at
 HARD_FACE = (0.3, 0.75)  # with such a confidence, the scout may have framed it badly, so it is measured again
 LONGEST_CROP = 1.5  # the sides of a box around one face differ by less than this
 
@@ -92,16 +93,8 @@ class FaceFinder:
 
     def confirm(self, image: np.ndarray, proposals: np.ndarray, least: ArrayLike = MIN_CONFIDENCE) -> list[Face]:
         """The distinct faces, largest first, that reach their confidence `least` in the proposer's rows."""
-        needed, scouted = np.broadcast_to(least, len(proposals)), []
-        for proposal, confidence in zip(proposals, needed, strict=True):
-            look = any_way_up if proposal[4] >= WORTH_TURNING else framed
-            seen = look(self.scout, image, proposal[:4])
-            if seen.confidence >= confidence - SCOUTS_LEEWAY:
-                scouted.append((seen, confidence))
-        scouted.sort(key=lambda pair: -pair[0].confidence)
-
         found: list[tuple[np.ndarray, Face]] = []
-        for seen, confidence in scouted:
+        for seen, confidence in self._scouted(image, proposals, np.broadcast_to(least, len(proposals))):
             taken = [region for region, _ in found]
             if is_among(self.scout.region(seen.points), taken):
                 continue
@@ -110,6 +103,19 @@ class FaceFinder:
             if verdict.confidence >= confidence and not is_among(region, taken):
                 found.append((region, verdict if self._judges else self._measured(image, verdict.points)))
         return [face for _, face in sorted(found, key=lambda pair: -pair[0][2])]
+
+    def _scouted(self, image: np.ndarray, proposals: np.ndarray, needed: np.ndarray) -> list[tuple[Sighting, float]]:
+        """What the scout passes on, surest first, each with the confidence that it needs."""
+        scouted, refusals = [], 0
+        for row in np.argsort(-proposals[:, 4], kind="stable"):
+            look = any_way_up if proposals[row, 4] >= WORTH_TURNING else framed
+            seen = look(self.scout, image, proposals[row, :4])
+            if seen.confidence >= needed[row] - SCOUTS_LEEWAY:
+                scouted.append((seen, needed[row]))
+                refusals = 0
+            elif (refusals := refusals + 1) == PATIENCE:
+                break
+        return sorted(scouted, key=lambda pair: -pair[0].confidence)
 
     def _verdict(self, image: np.ndarray, seen: Sighting) -> Face:
         """The 68 points whose confidence says whether this is a face."""
