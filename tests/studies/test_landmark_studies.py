@@ -39,7 +39,7 @@ def test_a_model_that_finds_nothing_is_scored_beside_one_that_does(w300, stand_i
     assert metrics["accurate"]["score"] < metrics["accurate"]["baseline"] < metrics["fast"]["score"]
     assert metrics["finder"]["score"] == 100 >= metrics["finder"]["baseline"]
     assert section.tables["test"]["fast, whole photo"]["fr10_percent"] == 100
-    assert [row["found_percent"] for row in section.tables["fast_hard"].values()] == [0] * len(HARDSHIPS)
+    assert [row["found_percent"] for row in section.tables["fast_hard"].values()] == [0] * (len(HARDSHIPS) - 1)
     assert section.tables["accurate_hard"]["as it is"]["found_percent"] == 100 and "wflw" not in section.tables
 
 

@@ -33,6 +33,7 @@ from facespace.studies.portraits import framed_portrait
 
 IBUG = load_scheme("ibug68")
 PURPOSES = {"accurate": "68 points in any photo; the default", "fast": "68 points, quickly enough for video"}
+ENLARGED = "3,000 px face"  # a drawing that large is all flat colour, in which a briefly trained finder sees thousands
 Finders = Mapping[str, FaceFinder]
 Outcomes = dict[str, list[Outcome]]
 
@@ -66,13 +67,13 @@ def wflw_scores(finders: Finders, faces: Sequence[Flagged]) -> Scores:
     return scores
 
 
-def hardship_errors(finders: Finders, samples: Sequence[Sample]) -> np.ndarray:
+def hardship_errors(finders: Finders, samples: Sequence[Sample], kinds: Collection[str] = HARDSHIPS) -> np.ndarray:
     """The NME `(models, hardships, faces)` from the whole photo, once the faces are made harder in each way."""
 
     def errors(sample: Sample) -> list[list[float]]:
         original, rows = read_image(sample.photo), []
-        for harder in HARDSHIPS.values():
-            image, truth = harder(original, sample.points)
+        for kind in kinds:
+            image, truth = HARDSHIPS[kind](original, sample.points)
             found = [nearest(finder.find(image), truth) for finder in finders.values()]
             rows.append([float(nme(f.points, truth, face_scale(truth, IBUG))) if f else np.nan for f in found])
         return rows
@@ -80,12 +81,10 @@ def hardship_errors(finders: Finders, samples: Sequence[Sample]) -> np.ndarray:
     return np.array(list(in_parallel(errors, samples))).T
 
 
-def hardship_scores(finders: Finders, samples: Sequence[Sample]) -> dict[str, Scores]:
+def hardship_scores(finders: Finders, samples: Sequence[Sample], kinds: Collection[str]) -> dict[str, Scores]:
     """Each model's table of `hardship_errors`."""
-    by_finder = hardship_errors(finders, samples)
-    return {
-        name: dict(zip(HARDSHIPS, map(brief, own), strict=True)) for name, own in zip(finders, by_finder, strict=True)
-    }
+    by_finder = hardship_errors(finders, samples, kinds)
+    return {name: dict(zip(kinds, map(brief, own), strict=True)) for name, own in zip(finders, by_finder, strict=True)}
 
 
 def baselines(train: Sequence[Sample], test: Sequence[Sample]) -> tuple[np.ndarray, float]:
@@ -198,7 +197,8 @@ def study(
         _add_scenes(section, finders, wider, validation["wider"])
     _add_kinds(section, test, [section.is_real("300-W") and s.photo.stem in infants for s in splits["test"]])
     chosen = splits["val"][:: max(1, len(splits["val"]) // hard_faces)]
-    for name, rows in hardship_scores(finders, chosen).items():
+    kinds = [kind for kind in HARDSHIPS if section.is_real("300-W") or kind != ENLARGED]
+    for name, rows in hardship_scores(finders, chosen, kinds).items():
         section.table(f"{name}_hard", rows, f"{name}: validation faces, made harder.")
     _add_confidence(section, finders, test)
     _add_portraits(section)
