@@ -84,7 +84,12 @@ def _photos(frames: list[np.ndarray]) -> None:
             f"`{model}`, a 640x480 photo", lambda m=model: fs.find_faces(next(upcoming), m), _dlib_on(frames), calls=10
         )
     peers = _mediapipe_on(frames, "photos")
-    race("`fast`, the same, `min_face=96`", lambda: fs.find_faces(next(upcoming), "fast", min_face=96), peers, calls=20)
+    race(
+        "`fast`, a 640x480 photo, `min_face=96`",
+        lambda: fs.find_faces(next(upcoming), "fast", min_face=96),
+        peers,
+        calls=20,
+    )
 
 
 def _tracking(frames: list[np.ndarray], points: np.ndarray) -> None:
