@@ -28,7 +28,7 @@ THEIRS = {
     "ONNX Runtime, MinMax": quantization.CalibrationMethod.MinMax,
     "ONNX Runtime, Percentile": quantization.CalibrationMethod.Percentile,
 }
-ROUNDS = 5
+ROUNDS = 25
 
 
 class Images(quantization.CalibrationDataReader):

@@ -26,8 +26,9 @@ settings.register_profile("quick", max_examples=40, derandomize=True, deadline=N
 settings.load_profile("quick")
 
 # Only the `real` fixture may see the mirror; every other test must pass without it.
-MIRROR = os.environ.pop("FACESPACE_MIRROR", None)
-MIRROR = MIRROR and str(Path(MIRROR).resolve())
+if named := os.environ.pop("FACESPACE_MIRROR", None):
+    os.environ["MIRROR_FOR_TESTS"] = str(Path(named).resolve())  # pytest's worker processes inherit it
+MIRROR = os.environ.get("MIRROR_FOR_TESTS")
 os.environ.pop("MLFLOW_TRACKING_URI", None)
 os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
 
