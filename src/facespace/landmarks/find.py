@@ -51,7 +51,8 @@ class FaceFinder:
         threads: int | None = None,
         scout: str | Path | None = None,
     ) -> None:
-        self.model = LandmarkModel(model_path(model), threads)
+        path = model_path(model)
+        self.model = LandmarkModel(path, threads)
         self.proposer: Proposer | Yunet
         if proposer == "yunet":
             self.proposer = Yunet()
@@ -60,9 +61,9 @@ class FaceFinder:
         variant, has_68 = self.model.header["source"]["variant"], self.model.scheme.name == "ibug68"
         self._is_own = variant == "own"
         self._judges = has_68 and not self._is_own  # any other has seen too few faces to say what is one
-        scout = scout or (model if has_68 and variant == "synthetic" else "fast")  # `fast` knows no drawings
-        is_model = model_path(scout).samefile(model_path(model))
-        self.scout = self.model if is_model else LandmarkModel(model_path(scout), threads)
+        usual_scout = path if has_68 and variant == "synthetic" else "fast"  # `fast` knows no drawings
+        scout_path = model_path(scout or usual_scout)
+        self.scout = self.model if scout_path.samefile(path) else LandmarkModel(scout_path, threads)
 
     def find(self, image: np.ndarray, boxes: ArrayLike | None = None, min_face: float | None = None) -> list[Face]:
         """See `find_faces`."""

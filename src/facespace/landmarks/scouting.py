@@ -4,7 +4,8 @@ import numpy as np
 
 from facespace.landmarks.model import HOPELESS, LandmarkModel, Sighting
 
-SURE = 0.85  # no face the wrong way up was given this confidence
+# These limits are judgements, checked on 300-W's validation faces turned all round the circle.
+SURE = 0.85  # well above the 0.7 that a face the wrong way up can get
 TURNS = np.radians([180, 60, -60, 120, -120])  # a network frames a face that is within 30 degrees of upright
 CLEARLY_BETTER = 0.7  # another way up must have at most this share of the expected error
 LEAST_TURNED = 0.6  # and this confidence
