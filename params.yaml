@@ -316,6 +316,9 @@ accurate:
     masks:
       _target_: facespace.training.masks.Masks
       p: 0.03
+    obstacles:
+      _target_: facespace.training.obstacles.Obstacles
+      p: 0.17
     geometry:
       _target_: facespace.training.augment.Reframe
       rotate: 13
@@ -328,7 +331,7 @@ accurate:
       _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.2
-      occlude: 0.35
+      occlude: 0.22
       sigma: 7
     glasses: 0.05
   epochs: 2
@@ -388,6 +391,9 @@ fast:
     masks:
       _target_: facespace.training.masks.Masks
       p: 0.03
+    obstacles:
+      _target_: facespace.training.obstacles.Obstacles
+      p: 0.17
     geometry:
       _target_: facespace.training.augment.Reframe
       rotate: 13
@@ -400,7 +406,7 @@ fast:
       _target_: facespace.training.augment.appearance
       colour: 0.4
       blur: 0.2
-      occlude: 0.35
+      occlude: 0.22
     glasses: 0.05
   optimizer:
     _target_: facespace.training.optimizer.AdamW
@@ -781,4 +787,4 @@ plan:
     portrait: .code/shipped
     scout: .code/shipped
     finder: .code/shipped
-conf_digest: conf-1a35282626db9000975d
+conf_digest: conf-39bbd10db30bb58881a4

@@ -1,4 +1,4 @@
-# `wild`, with a cloth mask on some faces. It comes first, so that it is lit and blurred with the rest.
-defaults: [_self_, wild]
+# `wild`, with cloth masks, hands, held things and hair. They come first, so that they are lit and blurred with the rest.
+defaults: [parts/in_front@_here_, wild, _self_]
 
-masks: {_target_: facespace.training.masks.Masks, p: 0.03}
+appearance: {occlude: 0.22}  # fewer plain blots than `wild` has, so that about as many faces are left clear

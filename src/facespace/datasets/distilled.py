@@ -10,6 +10,7 @@ from scipy.spatial.distance import cdist
 
 from facespace.datasets.cache import Cache
 from facespace.datasets.caching import Entry, cut_face, write_cache
+from facespace.datasets.restyling import as_infant, with_eyes_shut
 from facespace.geometry.align import align, move
 from facespace.geometry.regions import region_of, region_to_crop
 from facespace.geometry.warp import Warp
@@ -18,6 +19,7 @@ from facespace.landmarks.traits import traits
 from facespace.parallel import in_parallel
 
 FACE, CONTEXT = 150, 1.7
+SHUT_SHARE, INFANT_SHARE = 0.08, 0.06  # of the morphs; judgements, small enough to leave the usual faces their weight
 
 
 def distil(
@@ -80,6 +82,7 @@ def morphs(faces: Cache, count: int, seed: int, patchwork: float) -> Iterator[En
     """New people: a training face moved toward the shape, and part of the way toward the colour, of a similar pose.
 
     The labels are the same mix of the two faces' labels. A share `patchwork` takes each face's colour in patches.
+    Some get an infant's proportions, and some have their eyes shut.
     """
     rows, size = faces.rows("train"), (round(FACE * CONTEXT),) * 2
     shapes = np.array([align(faces.labels[row], faces.upright).ravel() for row in rows])
@@ -92,7 +95,11 @@ def morphs(faces: Cache, count: int, seed: int, patchwork: float) -> Iterator[En
         a, b = faces.labels[pair]
         start = move(region_to_crop(region_of(a, faces.upright), size, CONTEXT), a)
         points = start + random.uniform(0.3, 1) * (align(b, start) - start)
+        if random.random() < INFANT_SHARE:
+            points = as_infant(points, random)
         warp, share = Warp(points, size), colour_shares(size, patchwork, random)
+        if random.random() < SHUT_SHARE:  # after the mesh is made, since shut lids would not triangulate as eyes
+            points = with_eyes_shut(points, random)
         warped = [warp.apply(faces.image(row), faces.labels[row], points) for row in pair]
         return Entry(cv2.blendLinear(*warped, 1 - share, share), points, "morph")
 

@@ -42,8 +42,8 @@ def _cloth(size: tuple[int, ...], random: np.random.Generator) -> np.ndarray:
     return cv2.resize(small.clip(0, 255).astype(np.uint8), size)
 
 
-class Masks(A.ImageOnlyTransform):
-    """A mask on a share `p` of the faces. The points under it stay labelled."""
+class OnFace(A.ImageOnlyTransform):
+    """A transform that draws on a share `p` of the faces, and whose `apply` is given the 68 points as `face`."""
 
     def __init__(self, p: float) -> None:
         super().__init__(p=p)
@@ -54,8 +54,13 @@ class Masks(A.ImageOnlyTransform):
 
     def get_params_dependent_on_data(self, params: dict[str, Any], data: dict[str, Any]) -> dict[str, Any]:
         if len(data["shape"]) != 68:
-            raise InputError("augment.masks needs iBUG's 68 points; set it to null for another scheme")
+            name = type(self).__name__.lower()
+            raise InputError(f"augment.{name} needs iBUG's 68 points; set it to null for another scheme")
         return {"face": data["shape"]}
+
+
+class Masks(OnFace):
+    """A mask on a share `p` of the faces. The points under it stay labelled."""
 
     def apply(self, img: np.ndarray, face: np.ndarray, **_: Any) -> np.ndarray:
         return masked(img, face, self.random_generator)
