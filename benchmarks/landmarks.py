@@ -15,7 +15,7 @@ from benchmarks.harness import Job, command, peer, race
 from benchmarks.inputs import folder_of, portraits
 from facespace.datasets.fetch import fetch_set
 from facespace.datasets.record import is_missing
-from facespace.datasets.wider import split_scenes
+from facespace.datasets.wider import validation_scenes
 from facespace.formats.video import write_video
 from facespace.geometry.align import bounds
 from facespace.landmarks.find import face_finder
@@ -111,7 +111,7 @@ def _scenes() -> None:
     fetch_set({"module": "facespace.datasets.wider"}, None, Path("wider"))
     if is_missing(Path("wider")):
         return
-    photos = [scene.photo for scene, split in split_scenes(Path("wider"), 0.1) if split == "val"][:SCENES]
+    photos = [scene.photo for scene in validation_scenes(Path("wider"), 0.1)[:SCENES]]
     images = list(map(fs.read_image, photos))
     upcoming, peers = cycle(images), _dlib_on(images, enlarged=1)
     for model in ("fast", "accurate"):

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import cv2
 import numpy as np
 import pytest
@@ -56,6 +58,21 @@ def test_a_face_costs_two_large_passes_however_often_it_is_proposed(portraits, m
     assert len(finder.confirm(image, proposals)) == 1 and len(passes) == 2
 
 
+def test_the_scouts_own_pass_is_one_of_the_two_of_fast(portraits, monkeypatch):
+    finder, passes = FaceFinder("fast"), []
+    run = finder.scout.network.run
+    monkeypatch.setattr(finder.scout.network, "run", lambda crop: passes.append(1) or run(crop))
+    assert len(finder.find(portraits[1][0], min_face=96)) == 1 and len(passes) == 2
+
+
+def test_a_portrait_in_a_box_that_the_scout_doubts_is_framed_as_a_whole_head(portraits, monkeypatch):
+    finder, (image, points) = FaceFinder("portrait"), portraits[1]
+    (sure,), once = finder.find(image), finder.scout.once
+    monkeypatch.setattr(finder.scout, "once", lambda *given: replace(once(*given), expected_nme=15.0))
+    (doubted,) = finder.find(image, [bounds(points)])
+    assert nme(doubted.points, sure.points, face_scale(sure.points, sure.scheme)) < 1
+
+
 def test_a_stronger_proposal_of_another_size_hides_no_face(portraits, monkeypatch):
     finder, (image, points) = FaceFinder("fast"), portraits[0]
     region = finder.model.region(points)
@@ -97,7 +114,7 @@ def test_no_faces_in_face_free_pictures(model):
 def test_an_unsure_proposal_needs_more_confidence(portraits, monkeypatch, score, confidence, count):
     finder, (image, points) = FaceFinder("fast"), portraits[0]
     monkeypatch.setattr(finder.proposer, "regions", lambda *_: np.array([[*finder.model.region(points), score]]))
-    monkeypatch.setattr(finder.model, "measure", lambda *_: Face(points, confidence))
+    monkeypatch.setattr(finder.model, "seconded", lambda *_: Face(points, confidence))
     assert len(finder.find(image)) == count
 
 

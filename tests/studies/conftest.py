@@ -18,7 +18,12 @@ def weak():
     finder = FaceFinder("fast", threads=1)
     confirm, random = finder.confirm, np.random.default_rng(0)
     finder.confirm = lambda image, regions, *_: confirm(image, regions[:0])
-    finder.model.once = lambda image, region, *_: Sighting(region[:2] + random.normal(0, region[2] / 4, (68, 2)), 99.0)
+
+    def anywhere(image, region, *_):
+        points = region[:2] + random.normal(0, region[2] / 4, (68, 2))
+        return Sighting(points, 99.0, finder.model.region(points))
+
+    finder.model.once = anywhere
     return finder
 
 

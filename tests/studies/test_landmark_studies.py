@@ -43,12 +43,13 @@ def test_a_model_that_finds_nothing_is_scored_beside_one_that_does(w300, stand_i
     assert section.tables["accurate_hard"]["as it is"]["found_percent"] == 100 and "wflw" not in section.tables
 
 
-def test_wflw_is_scored_on_ibugs_points_with_its_turned_faces_apart(w300, finder):
+def test_wflw_is_scored_on_ibugs_points_with_each_kind_of_face_apart(w300, finder):
     def as_wflw(sample, shift, *flags):
         points = np.nan_to_num(convert(sample.points + shift, finding.IBUG, load_scheme("wflw98")))
         return Flagged(sample.photo, points, "", flags=frozenset(flags))
 
     first, second = read_w300(w300)[:2]
-    scores = finding.wflw_scores({"fast": finder}, [as_wflw(first, 0, "blur"), as_wflw(second, 9, "pose")])
-    assert [(row["faces"], row["fr10_percent"]) for row in scores.values()] == [(2, 50), (1, 100)]
+    scores = finding.wflw_scores({"fast": finder}, [as_wflw(first, 0, "occlusion"), as_wflw(second, 9, "pose")])
+    counts = {name: (row["faces"], row["fr10_percent"]) for name, row in scores.items()}
+    assert counts == {"fast, all": (2, 50), "fast, turned": (1, 100), "fast, covered": (1, 0), "fast, cropped": (2, 50)}
     assert scores["fast, all"]["nme_from_true_boxes"] < scores["fast, turned"]["nme_from_true_boxes"]

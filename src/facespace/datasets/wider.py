@@ -66,6 +66,11 @@ def split_scenes(folder: Path, validation: float) -> list[tuple[Scene, str]]:
     return [(scene, "val" if scene.photo.name in held else "train") for scene in read_scenes(folder)]
 
 
+def validation_scenes(folder: Path, validation: float) -> list[Scene]:
+    """The photos that no network trains on."""
+    return [scene for scene, split in split_scenes(folder, validation) if split == "val"]
+
+
 def _region(box: np.ndarray, points: np.ndarray) -> np.ndarray:
     """The square that a face's 68 points would span."""
     x, y, width, height = box

@@ -14,7 +14,7 @@ from facespace.datasets.dataset import Sample
 from facespace.datasets.london import read_london
 from facespace.datasets.w300 import read_w300
 from facespace.datasets.wflw import read_wflw
-from facespace.datasets.wider import split_scenes
+from facespace.datasets.wider import validation_scenes
 from facespace.geometry.schemes import built_in
 from facespace.geometry.scores import PAPER_LIMIT
 from facespace.landmarks.evaluation import errors_of
@@ -46,8 +46,7 @@ def judge_in(workspace: Path, params: Mapping[str, Any]) -> Callable[[str, Files
     @cache
     def of_68(model: Path, proposer: Path, scout: Path) -> Faults:
         finder, faces = FaceFinder(model, proposer, 1, scout), validating("w300", read_w300)
-        scenes = [scene for scene, split in split_scenes(raw / "wider", share("wider")) if split == "val"]
-        counts = scene_scores(finder, scenes)
+        counts = scene_scores(finder, validation_scenes(raw / "wider", share("wider")))
         return {
             "300-W": _capped(finder, faces, "ibug68"),
             "300-W, any angle": _capped_mean(errors_of(any_angle_outcomes(finder, faces), finder.model.scheme)),

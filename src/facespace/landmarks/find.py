@@ -13,7 +13,7 @@ from facespace.geometry.align import invert, move, similarity
 from facespace.geometry.correspondence import corresponding
 from facespace.geometry.regions import is_among, region_of, region_to_crop
 from facespace.geometry.resample import size_of
-from facespace.landmarks.model import MIN_CONFIDENCE, LandmarkModel, Sighting
+from facespace.landmarks.model import HOPELESS, MIN_CONFIDENCE, LandmarkModel, Sighting
 from facespace.landmarks.proposer import Proposer
 from facespace.landmarks.scouting import any_way_up, framed
 from facespace.landmarks.shipped import FINDER, model_path
@@ -97,11 +97,11 @@ class FaceFinder:
         found: list[tuple[np.ndarray, Face]] = []
         for seen, confidence in self._scouted(image, proposals, np.broadcast_to(least, len(proposals))):
             taken = [region for region, _ in found]
-            if is_among(self.scout.region(seen.points), taken):
+            if taken and is_among(seen.region, taken):
                 continue
             verdict = self._verdict(image, seen)
             region = self.scout.region(verdict.points)
-            if verdict.confidence >= confidence and not is_among(region, taken):
+            if verdict.confidence >= confidence and not (taken and is_among(region, taken)):
                 found.append((region, verdict if self._judges else self._measured(image, verdict.points)))
         return [face for _, face in sorted(found, key=lambda pair: -pair[0][2])]
 
@@ -119,11 +119,15 @@ class FaceFinder:
         return sorted(scouted, key=lambda pair: -pair[0].confidence)
 
     def _verdict(self, image: np.ndarray, seen: Sighting) -> Face:
-        """The 68 points whose confidence says whether this is a face."""
-        judge = self.model if self._judges else self.scout
-        face = judge.measure(image, judge.region(seen.points), seen.points)
-        if judge is not self.scout and HARD_FACE[0] <= face.confidence < HARD_FACE[1]:
-            return judge.measure(image, judge.region(face.points), seen.points)
+        """The 68 points whose confidence says whether this is a face. If they are the scout's, its pass counts."""
+        if self.model is self.scout or not self._judges:
+            return self.scout.seconded(image, seen)
+        return self._judged(image, seen)
+
+    def _judged(self, image: np.ndarray, seen: Sighting) -> Face:
+        face = self.model.measure(image, self.model.region(seen.points), seen.points)
+        if HARD_FACE[0] <= face.confidence < HARD_FACE[1]:
+            return self.model.measure(image, self.model.region(face.points), seen.points)
         return face
 
     def _measured(self, image: np.ndarray, scouted: np.ndarray) -> Face:
@@ -149,9 +153,9 @@ class FaceFinder:
         if self._is_own or not self.model.frames_itself:  # its subject may be no face, or its box must be exact
             return self.model.locate(image, region)
         seen = any_way_up(self.scout, image, region)
-        if seen.confidence < MIN_CONFIDENCE:  # the larger network may yet make something of the box
+        if seen.confidence < (MIN_CONFIDENCE if self._judges else HOPELESS):  # the model may yet make something of it
             return self.model.locate(image, region)
-        return self._verdict(image, seen) if self._judges else self._measured(image, seen.points)
+        return self._judged(image, seen) if self._judges else self._measured(image, seen.points)
 
 
 def _as_boxes(boxes: ArrayLike) -> np.ndarray:

@@ -27,10 +27,11 @@ ZOOMS, TILTS = (0.97, 1.03), (0.03, -0.03)
 
 @dataclass(frozen=True, eq=False)
 class Sighting:
-    """One pass: the points `(N, 2)`, and the NME that the network expects them to have."""
+    """One pass: the points `(N, 2)`, the NME that the network expects them to have, and their own region."""
 
     points: np.ndarray
     expected_nme: float
+    region: np.ndarray
 
     @property
     def confidence(self) -> float:
@@ -67,7 +68,8 @@ class LandmarkModel:
         crop = network_input(image, view, self.size)
         points, *doubt = self.network.run(np.ascontiguousarray(crop[:, ::-1]) if mirrored else crop)
         points = self.scheme.flip(points, self.size[0]) if mirrored else points
-        return Sighting(move(invert(view), points), math.exp(doubt[0]) if doubt else 0.0)
+        points = move(invert(view), points)
+        return Sighting(points, math.exp(doubt[0]) if doubt else 0.0, self.region(points))
 
     def once(self, image: np.ndarray, region: np.ndarray, mirrored: bool = False) -> Sighting:
         """One pass over `region`. A scheme without mirror pairs is never `mirrored`."""
@@ -87,19 +89,20 @@ class LandmarkModel:
         first = self.once(image, region)
         if not self.frames_itself or first.confidence < HOPELESS:
             return self.face(first)
-        return self.measure(image, self.region(first.points), first.points)
+        return self.measure(image, first.region, first.points)
 
     def measure(self, image: np.ndarray, region: np.ndarray, earlier: np.ndarray | None = None) -> Face:
-        """The mean of two passes over the face that `region` frames. `earlier` points help to say which are unsure.
+        """The mean of two passes over the face that `region` frames. `earlier` points help to say which are unsure."""
+        return self.seconded(image, self.once(image, _varied(region, 0) if self.frames_itself else region), earlier)
+
+    def seconded(self, image: np.ndarray, first: Sighting, earlier: np.ndarray | None = None) -> Face:
+        """The mean of a `first` pass and a mirrored one.
 
         Where the passes disagree the face is hard or is no face, so their distance lowers the confidence.
         """
-        if self._upright is None:
-            return self.face(self.once(image, region))
-        first = self.once(image, _varied(region, 0))
-        if first.confidence < HOPELESS:
+        if self._upright is None or first.confidence < HOPELESS:
             return self.face(first)
-        second = self.once(image, _varied(self.region(first.points), 1), mirrored=True)
+        second = self.once(image, _varied(first.region, 1), mirrored=True)
         points = (first.points + second.points) / 2
         scale = steady_scale(points, self.scheme, self._upright)
         apart = float(nme(first.points, second.points, scale))

@@ -1,5 +1,7 @@
 """Framing a face with a small network, whichever way up it is, before a large one spends its passes on it."""
 
+import math
+
 import numpy as np
 
 from facespace.landmarks.model import HOPELESS, LandmarkModel, Sighting
@@ -20,7 +22,7 @@ def framed(model: LandmarkModel, image: np.ndarray, region: np.ndarray) -> Sight
         seen = model.once(image, region)
         if seen.confidence < HOPELESS or not model.frames_itself:
             break
-        before, region = region, model.region(seen.points)
+        before, region = region, seen.region
         if _are_alike(before, region):
             break
     return seen
@@ -40,6 +42,6 @@ def any_way_up(model: LandmarkModel, image: np.ndarray, region: np.ndarray) -> S
 
 
 def _are_alike(a: np.ndarray, b: np.ndarray) -> bool:
-    shift, zoom = np.hypot(*(a - b)[:2]) / b[2], abs(np.log(a[2] / b[2]))
-    tilt = abs((a[3] - b[3] + np.pi) % (2 * np.pi) - np.pi)
+    shift, zoom = math.dist(a[:2], b[:2]) / b[2], abs(math.log(a[2] / b[2]))
+    tilt = abs(math.remainder(a[3] - b[3], math.tau))
     return bool(shift <= MOST_SHIFT and zoom <= MOST_ZOOM and tilt <= MOST_TILT)

@@ -107,13 +107,11 @@ class Tracker:
         """The face, if any, that a neighbouring frame shows where `before` is, and whether it is the same person's."""
         model = self.finder.model
         seen = model.once(frame, before.region)
-        region = model.region(seen.points)
-        if abs(region[:3] - before.region[:3]).max() > JUMP * region[2]:
-            seen = model.once(frame, region)
-            region = model.region(seen.points)
+        if abs(seen.region[:3] - before.region[:3]).max() > JUMP * seen.region[2]:
+            seen = model.once(frame, seen.region)
         if seen.confidence < MIN_CONFIDENCE:
             return None, False
-        look = self._look(frame, seen.points)
+        look, region = self._look(frame, seen.points), seen.region
         difference = change(before.look, look)
         if not before.allows(difference):
             return _Track(model.face(seen), region, look, self._frame), False

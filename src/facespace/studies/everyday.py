@@ -1,4 +1,4 @@
-"""Scores on what 300-W's easy photos lack: faces any way up, and whole scenes with much that is no face."""
+"""Scores on what 300-W's easy photos lack: faces any way up, tight crops, and scenes with much that is no face."""
 
 from collections.abc import Sequence
 
@@ -7,7 +7,7 @@ import numpy as np
 from facespace.datasets.dataset import Sample
 from facespace.datasets.wider import SMALLEST, Scene
 from facespace.formats.images import read_image
-from facespace.geometry.align import from_complex, move
+from facespace.geometry.align import bounds, from_complex, move
 from facespace.geometry.regions import centred_in, is_among
 from facespace.geometry.resample import GREY, corners, resample, size_of
 from facespace.landmarks.evaluation import Outcome, assess
@@ -34,6 +34,17 @@ def any_angle_outcomes(finder: FaceFinder, samples: Sequence[Sample]) -> list[Ou
         return assess(finder, *rotated(read_image(sample.photo), sample.points, number * GOLDEN_ANGLE), sample.unit)
 
     return list(in_parallel(assess_turned, range(len(samples))))
+
+
+def cropped_outcomes(finder: FaceFinder, samples: Sequence[Sample]) -> list[Outcome]:
+    """Each face's outcome once its photo is cut down to the box around its points."""
+
+    def assess_cropped(sample: Sample) -> Outcome:
+        left, top, right, bottom = bounds(sample.points).round().astype(int).clip(0)
+        crop = read_image(sample.photo)[top : bottom + 1, left : right + 1]
+        return assess(finder, crop, sample.points - (left, top), sample.unit)
+
+    return list(in_parallel(assess_cropped, samples))
 
 
 def scene_scores(finder: FaceFinder, scenes: Sequence[Scene]) -> dict[str, float]:

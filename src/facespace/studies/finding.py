@@ -13,7 +13,7 @@ from facespace.datasets.dataset import Sample
 from facespace.datasets.record import provenance
 from facespace.datasets.w300 import read_w300
 from facespace.datasets.wflw import Flagged, read_wflw
-from facespace.datasets.wider import split_scenes
+from facespace.datasets.wider import validation_scenes
 from facespace.figures import accuracy
 from facespace.figures.canvas import pictures
 from facespace.figures.section import Headline, Section
@@ -28,12 +28,13 @@ from facespace.landmarks.hardships import HARDSHIPS
 from facespace.landmarks.overlay import draw_faces
 from facespace.parallel import in_parallel
 from facespace.studies.baselines import mean_shape_guesses
-from facespace.studies.everyday import any_angle_outcomes, scene_scores
+from facespace.studies.everyday import any_angle_outcomes, cropped_outcomes, scene_scores
 from facespace.studies.portraits import framed_portrait
 
 IBUG = load_scheme("ibug68")
 PURPOSES = {"accurate": "68 points in any photo; the default", "fast": "68 points, quickly enough for video"}
 ENLARGED = "3,000 px face"  # a drawing that large is all flat colour, in which a briefly trained finder sees thousands
+WFLW_KINDS = {"turned": "pose", "covered": "occlusion"}  # and the flag that WFLW gives each
 Finders = Mapping[str, FaceFinder]
 Outcomes = dict[str, list[Outcome]]
 
@@ -55,12 +56,12 @@ def by_model(outcomes: Outcomes) -> Scores:
 
 
 def wflw_scores(finders: Finders, faces: Sequence[Flagged]) -> Scores:
-    """Each model's scores on iBUG's 68 of WFLW's points, for all the faces and for those flagged as turned."""
-    own = load_scheme("wflw98")
-    outcomes = assess_all(finders, [replace(face, points=convert(face.points, own, IBUG)) for face in faces])
-    turned, scores = ["pose" in face.flags for face in faces], {}
-    for name, every in outcomes.items():
-        for kind, chosen in {"all": every, "turned": list(compress(every, turned))}.items():
+    """Each model's scores on iBUG's 68 of WFLW's points: for all the faces, for `WFLW_KINDS`, and for tight crops."""
+    own, scores = load_scheme("wflw98"), {}
+    faces = [replace(face, points=convert(face.points, own, IBUG)) for face in faces]
+    for name, every in assess_all(finders, faces).items():
+        kinds = {kind: list(compress(every, (flag in f.flags for f in faces))) for kind, flag in WFLW_KINDS.items()}
+        for kind, chosen in {"all": every, **kinds, "cropped": cropped_outcomes(finders[name], faces)}.items():
             if chosen:
                 boxed = errors_of(chosen, IBUG, "true boxes")
                 scores[f"{name}, {kind}"] = brief(errors_of(chosen, IBUG)) | {"nme_from_true_boxes": boxed.mean()}
@@ -149,7 +150,7 @@ def _add_confidence(section: Section, finders: Finders, test: Outcomes) -> None:
 
 
 def _add_scenes(section: Section, finders: Finders, wider: Path, validation: float) -> None:
-    scenes = [scene for scene, split in split_scenes(wider, validation) if split == "val"]
+    scenes = validation_scenes(wider, validation)
     caption = "WIDER's validation photos: its faces of 32 pixels or more, and finds where it has no box."
     section.table("scenes", {name: scene_scores(finder, scenes) for name, finder in finders.items()}, caption)
 
@@ -190,7 +191,8 @@ def study(
     if section.has("WFLW"):
         caption = (
             "WFLW's hard faces, on the 68 of its 98 points that these models give; the two place brows and lids a"
-            " little differently. Models may be chosen on these faces, so this is a validation figure."
+            " little differently. A cropped face is cut out at the box around its points. Models may be chosen on"
+            " these faces, so this is a validation figure."
         )
         section.table("wflw", wflw_scores(finders, read_wflw(wflw)), caption)
     if section.has("WIDER"):
