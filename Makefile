@@ -8,7 +8,7 @@ override FACESPACE_MIRROR := $(abspath $(FACESPACE_MIRROR))
 export FACESPACE_MIRROR
 endif
 
-.PHONY: demo quick full test lint bench ui weights
+.PHONY: demo quick full test lint bench ui weights scores
 
 demo: .venv/installed  ## run the pipeline on synthetic data, in the workspace demo/
 	.venv/bin/facespace init demo --profile demo --update
@@ -44,7 +44,12 @@ ui: .venv/installed  ## MLflow's pages, on loopback; `make ui IN=full` shows tha
 	cd $(IN) && facespace ui
 
 weights: .venv/installed  ## ship the full workspace's networks, or ONLY some, unless they are worse
-	.venv/bin/python -m facespace.experiments.shipping $(FULL) release $(ONLY)
+	.venv/bin/python -m facespace.experiments.shipping $(FULL) release $(ONLY); \
+		refused=$$?; .venv/bin/python -m tools.manual_tables && exit $$refused
+
+scores: .venv/installed  ## score the shipped networks on that workspace's data, and write the manual's tables
+	.venv/bin/python -m facespace.experiments.scoring $(FULL) release
+	.venv/bin/python -m tools.manual_tables
 
 .venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
