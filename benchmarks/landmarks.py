@@ -23,6 +23,7 @@ from facespace.landmarks.find import face_finder
 DLIB_MODEL = Path(os.environ.get("DLIB_MODEL", "/usr/share/dlib/shape_predictor_68_face_landmarks.dat"))
 MEDIAPIPE_PYTHON = os.environ.get("MEDIAPIPE_PYTHON")
 SCENES = 40
+PHOTO_ROUNDS = 21  # a round lasts a tenth of a second, and a shared machine's speed changes about as often
 
 
 def run() -> None:
@@ -80,16 +81,10 @@ def _mediapipe_on(frames: list[np.ndarray], mode: str) -> dict[str, Job]:
 def _photos(frames: list[np.ndarray]) -> None:
     upcoming = cycle(frames)
     for model in ("fast", "accurate"):
-        race(
-            f"`{model}`, a 640x480 photo", lambda m=model: fs.find_faces(next(upcoming), m), _dlib_on(frames), calls=10
-        )
-    peers = _mediapipe_on(frames, "photos")
-    race(
-        "`fast`, a 640x480 photo, `min_face=96`",
-        lambda: fs.find_faces(next(upcoming), "fast", min_face=96),
-        peers,
-        calls=20,
-    )
+        job = f"`{model}`, a 640x480 photo"
+        race(job, lambda m=model: fs.find_faces(next(upcoming), m), _dlib_on(frames), PHOTO_ROUNDS, calls=10)
+    job, peers = "`fast`, a 640x480 photo, `min_face=96`", _mediapipe_on(frames, "photos")
+    race(job, lambda: fs.find_faces(next(upcoming), "fast", min_face=96), peers, PHOTO_ROUNDS, calls=20)
 
 
 def _tracking(frames: list[np.ndarray], points: np.ndarray) -> None:
