@@ -61,7 +61,7 @@ def _hair(image: np.ndarray, face: np.ndarray, side: float, random: np.random.Ge
     colour, angle, curl = _colour_at(image, root[None]), random.normal(0, 0.5), random.normal(0, 0.08)
     length, width = side * random.uniform(*LOCK_LENGTH), side * random.uniform(0.03, 0.14)
     for _ in range(random.integers(*STRANDS)):
-        steps = _toward(angle + random.normal(0, 0.08) + curl * np.arange(8)).T * length * random.uniform(0.7, 1) / 7
+        steps = _toward(angle + random.normal(0, 0.08) + curl * np.arange(8)).T * length * random.uniform(0.7, 1) / 7  # type: ignore[arg-type]
         strand = root + random.normal(0, width, 2) + steps.cumsum(0)
         shade = colour * random.uniform(0.6, 1.25)
         cv2.polylines(image, [strand.round().astype(np.int32)], False, shade.tolist(), 1, cv2.LINE_AA)
