@@ -38,12 +38,6 @@ def recorded(folder: Path) -> dict[str, dict[str, Any]]:
     return {name: stages[f"export@{name}"]["outs"][0] for name in SHIPPED if f"export@{name}" in stages}
 
 
-def tables_in(section: Path) -> Tables:
-    """The tables of a stage's folder of results."""
-    items = read_json(section / "section.json")["items"]
-    return {item["name"]: item["rows"] for item in items if item["kind"] == "table"}
-
-
 def write_record(workspace: Path, release: Path) -> None:
     """Replace `release` with the run's lock, settings and metrics, and each training's time."""
     with staged(release) as draft:

@@ -9,7 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from facespace.errors import InputError
-from facespace.experiments.record import SHIPPED, Tables, md5, read_yaml, tables_in, write_yaml
+from facespace.experiments.record import SHIPPED, Tables, md5, read_yaml, write_yaml
 from facespace.figures.section import Section
 from facespace.landmarks.find import FaceFinder
 from facespace.studies import finding, heads
@@ -38,8 +38,8 @@ def score_shipped(workspace: Path, release: Path) -> None:
 
 
 def _tables(section: Section) -> Tables:
-    section.save(*(section.folder / f"{headline.name}.json" for headline in section.headlines))
-    return tables_in(section.folder)
+    """The section's tables in plain, rounded numbers, as it would save them."""
+    return {item["name"]: item["rows"] for item in section.items if item["kind"] == "table"}
 
 
 if __name__ == "__main__":

@@ -51,6 +51,8 @@ def centred_in(regions: np.ndarray, size: tuple[int, int]) -> np.ndarray:
 
 def is_among(region: np.ndarray, others: ArrayLike) -> bool:
     """Whether `region` shows the same face as one of the regions `others`."""
+    if not np.size(others):  # as for each photo's first face, which is spared the arithmetic
+        return False
     x, y, side, _ = np.reshape(others, (-1, 4)).T
     return bool((np.hypot(x - region[0], y - region[1]) < SAME_FACE * np.maximum(side, region[2])).any())
 

@@ -97,11 +97,11 @@ class FaceFinder:
         found: list[tuple[np.ndarray, Face]] = []
         for seen, confidence in self._scouted(image, proposals, np.broadcast_to(least, len(proposals))):
             taken = [region for region, _ in found]
-            if taken and is_among(seen.region, taken):
+            if is_among(seen.region, taken):
                 continue
             verdict = self._verdict(image, seen)
             region = self.scout.region(verdict.points)
-            if verdict.confidence >= confidence and not (taken and is_among(region, taken)):
+            if verdict.confidence >= confidence and not is_among(region, taken):
                 found.append((region, verdict if self._judges else self._measured(image, verdict.points)))
         return [face for _, face in sorted(found, key=lambda pair: -pair[0][2])]
 
